@@ -1,0 +1,81 @@
+//! What each command does: calls the lab, and sends what comes back to the right place.
+
+use std::io::Write;
+use std::path::Path;
+
+use chokepoint_lab::{Recipe, Remote};
+use chokepoint_report::{Draft, Field, Job, Problem, Result, printable, refuse_inputs};
+use console::Term;
+
+use crate::args::{GenerateArgs, JobArgs};
+use crate::progress::Progress;
+use crate::show;
+
+fn is_stdout(path: Option<&Path>) -> bool {
+    path == Some(Path::new("-"))
+}
+
+fn to_stdout(text: &str) -> Result<()> {
+    std::io::stdout()
+        .write_all(text.as_bytes())
+        .map_err(|error| Problem::io("write to", Path::new("standard output"), &error))
+}
+
+/// Finds out before a long run, not after it, whether its JSON can be written.
+fn check_json(path: Option<&Path>, job: &Job) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    if job
+        .out
+        .as_deref()
+        .is_some_and(|out| place(out) == place(path) && (is_stdout(Some(out)) || out.is_file() || !out.exists()))
+    {
+        return Err(Problem::usage(Field::Out, "--json and --out name the same place. Give each its own."));
+    }
+    // Opening a named pipe and closing it again would tell its reader that there is no more.
+    if is_stdout(Some(path)) || (path.exists() && !path.is_file() && !path.is_dir()) {
+        return refuse_inputs(path, &job.files);
+    }
+    Draft::private(path, &job.files).map(drop)
+}
+
+/// Writes the JSON where it was asked for, and the text for people wherever that and the output leave room.
+fn deliver(args: &JobArgs, json: impl FnOnce() -> String, text: impl FnOnce(&Term) -> String) -> Result<()> {
+    let path = args.json.as_deref();
+    let term = if is_stdout(path) || is_stdout(args.job.out.as_deref()) { Term::stderr() } else { Term::stdout() };
+    let saved = match path {
+        None => Ok(()),
+        Some(_) if is_stdout(path) => to_stdout(&json()),
+        Some(path) => Draft::private(path, &args.job.files).and_then(|draft| draft.publish_text(&json())),
+    };
+    // A reader such as `head` may have seen enough.
+    let _ = term.write_str(&text(&term));
+    saved
+}
+
+pub fn run(args: &JobArgs, remote: &Remote) -> Result<()> {
+    check_json(args.json.as_deref(), &args.job)?;
+    let progress = Progress::default();
+    let report = chokepoint_lab::run(&args.job, remote, &mut |event| progress.show(&event))?;
+    drop(progress);
+    deliver(args, || report.to_json(), |term| show::report(&report, term))
+}
+
+pub fn inspect(args: JobArgs) -> Result<()> {
+    let inspection = chokepoint_lab::inspect(&args.job)?;
+    let json = || serde_json::to_string(&inspection).expect("an inspection holds only what JSON can") + "\n";
+    deliver(&args, json, |term| show::inspection(&inspection, term))
+}
+
+pub fn generate(args: GenerateArgs, remote: &Remote) -> Result<()> {
+    let GenerateArgs { kind, path, size, seed, shape, force } = args;
+    let progress = Progress::default();
+    let size = chokepoint_lab::generate(&Recipe { kind, shape, size, seed }, &path, force, remote, &mut |event| {
+        progress.show(&event)
+    })?;
+    drop(progress);
+    if is_stdout(Some(&path)) {
+        return Ok(());
+    }
+    to_stdout(&format!("Wrote {} of {} to {}.\n", size.decimal(), kind.name, printable(&path.to_string_lossy())))
+}

@@ -1,0 +1,38 @@
+//! `chokepoint`: arguments in, terminal out.
+
+mod agent;
+mod args;
+mod commands;
+mod interrupt;
+mod progress;
+mod show;
+
+use std::process::ExitCode;
+
+use args::{Args, Command};
+use clap::Parser;
+use console::style;
+
+const FAILED: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let remote = interrupt::listen();
+    let outcome = match args.command {
+        Command::Run(args) => commands::run(&args, &remote),
+        Command::Inspect(args) => commands::inspect(args),
+        Command::Generate(args) => commands::generate(args, &remote),
+        Command::Agent => agent::serve(&remote),
+    };
+    if let Err(problem) = &outcome {
+        let _ = console::Term::stderr().write_line(&format!("{} {problem}", style("error:").for_stderr().red().bold()));
+    }
+    ExitCode::from(match outcome {
+        _ if remote.is_stopped() => INTERRUPTED,
+        Ok(()) => 0,
+        Err(problem) if problem.usage => WRONG_USAGE,
+        Err(_) => FAILED,
+    })
+}

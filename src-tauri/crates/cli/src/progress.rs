@@ -1,0 +1,35 @@
+//! The progress bar, on standard error when that is a terminal.
+
+use chokepoint_report::Event;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+const STEPS: u64 = 1000;
+
+pub struct Progress(ProgressBar);
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self(ProgressBar::new(STEPS).with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl Progress {
+    pub fn show(&self, event: &Event) {
+        let (progress, text) = match event {
+            _ if self.0.is_hidden() => return,
+            Event::Preparing { text, progress } => (*progress, text.clone()),
+            Event::Sampled { sample, verdict } => {
+                (sample.progress, format!("{:>10}  {}", sample.bytes_per_s, verdict.headline))
+            }
+            _ => return,
+        };
+        let template = if progress.is_some() {
+            "{bar:24} {percent:>3}% {eta:>4} {wide_msg}"
+        } else {
+            "{spinner} {elapsed} {wide_msg}"
+        };
+        self.0.set_style(ProgressStyle::with_template(template).expect("the template is well formed"));
+        self.0.set_position((progress.unwrap_or(0.0) * STEPS as f32) as u64);
+        self.0.set_message(text);
+    }
+}

@@ -1,0 +1,8 @@
+//! Results as text for people.
+
+mod inspection;
+mod page;
+mod report;
+
+pub use inspection::inspection;
+pub use report::report;

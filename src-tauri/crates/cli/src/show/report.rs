@@ -1,0 +1,92 @@
+//! What a measuring command prints: the result, the rates and the verdict.
+
+use chokepoint_report::{Bound, Ending, Report, Verdict, grouped, percent, plural, printable};
+use console::{Style, Term};
+
+use super::page::Page;
+
+pub fn report(report: &Report, term: &Term) -> String {
+    let (job, input, mut page) = (&report.job, &report.input, Page::on(term));
+    let size = input.stored_bytes.map_or(String::new(), |size| format!("{}, ", size.decimal()));
+    page.line(&format!("{}  {size}{}", page.styled(Style::new().bold(), &printable(&input.name)), input.describe()));
+    let (threads, chunk) = (plural(job.threads.unwrap_or(1).into(), "thread"), job.chunk_bytes());
+    page.line(&format!(
+        "{} on {threads}, {chunk} chunks, {} pipeline, io {}, cache {}",
+        job.transform, job.pipeline, job.io, job.cache
+    ));
+    page.line("");
+    result(&mut page, report);
+    rates(&mut page, report);
+    page.line("");
+    verdict(&mut page, &report.verdict);
+    page.notices(&report.notices);
+    page.text
+}
+
+fn result(page: &mut Page, report: &Report) {
+    let result = &report.result;
+    if let Some(part) = report.partial_heading() {
+        let stopped = if report.ending == Ending::Stopped { "Stopped. " } else { "" };
+        page.line(&page.styled(Style::new().yellow(), &format!("{stopped}Result for the {part}:")));
+    }
+    for (name, tally) in &result.tallies {
+        page.fact(name, &format!("{} distinct", grouped(tally.distinct)));
+        page.table(&tally.top.iter().map(|entry| vec![grouped(entry.count), entry.key.clone()]).collect::<Vec<_>>());
+        page.line("");
+    }
+    for (label, count) in [("Records", result.records), ("Matches", result.matches)] {
+        count.into_iter().for_each(|count| page.fact(label, &grouped(count)));
+    }
+    if let Some(count) = result.malformed {
+        let first = result.malformed_at.first().map_or(String::new(), |place| {
+            let file = place.file.as_ref().map_or(String::new(), |file| format!(" of {file}"));
+            format!(", the first at byte {}{file}", grouped(place.offset))
+        });
+        page.fact("Malformed", &format!("{}{first}", grouped(count)));
+    }
+    if let Some(bytes) = result.output_bytes {
+        let share = percent(bytes.0 as f64 / result.input_bytes.0.max(1) as f64);
+        let fate = if report.job.out.is_none() { ", discarded" } else { "" };
+        page.fact("Output", &format!("{}, {share} of the input{fate}", bytes.decimal()));
+    }
+    result.output_xxh64.iter().for_each(|digest| page.fact("XXH64", digest));
+}
+
+fn rates(page: &mut Page, report: &Report) {
+    let summary = &report.summary;
+    let known = |figure: Option<String>| figure.unwrap_or_else(|| "unavailable".to_owned());
+    let cpu = summary.user_s.zip(summary.system_s).map(|(user, system)| format!("{user} user, {system} system"));
+    let passes =
+        summary.passes.filter(|passes| *passes > 1.05).map_or(String::new(), |passes| format!(", {passes:.1} passes"));
+    page.fact(
+        "Time",
+        &format!("{} wall, {}{passes}", summary.wall_s, cpu.as_deref().unwrap_or("CPU time unavailable")),
+    );
+    let per_core = summary.bytes_per_core_s.map_or(String::new(), |rate| format!(", {rate} per core-second"));
+    let stored = (summary.stored_bytes != summary.bytes)
+        .then(|| format!(", {} as stored", summary.stored_bytes.per(summary.wall_s)));
+    page.fact("Rate", &format!("{}{per_core}{}", summary.bytes_per_s, stored.unwrap_or_default()));
+    let from_storage = summary
+        .storage_bytes
+        .map(|bytes| format!("{} of {} came from storage", bytes.decimal(), summary.stored_bytes.decimal()));
+    let sizes = [(summary.mean_read_bytes, "read calls"), (summary.mean_request_bytes, "device requests")];
+    let sizes = sizes.into_iter().filter_map(|(size, what)| Some(format!("; {what} of {}", size?)));
+    page.fact("Reads", &sizes.fold(known(from_storage), |text, more| text + &more));
+    page.fact("Memory", &known(summary.peak_rss_bytes.map(|bytes| format!("{bytes} at its peak"))));
+}
+
+fn verdict(page: &mut Page, verdict: &Verdict) {
+    let colour = match verdict.bound {
+        Bound::Cpu => Style::new().color256(208),
+        Bound::Io => Style::new().color256(33),
+        Bound::Neither => Style::new().magenta(),
+        Bound::Unknown => Style::new(),
+    };
+    page.line(&format!("{}  ({})", page.styled(colour.bold(), &printable(&verdict.headline)), verdict.cause.label()));
+    verdict.evidence.iter().chain(&verdict.futile).for_each(|sentence| page.paragraph("  ", sentence));
+    for advice in &verdict.advice {
+        let rate = advice.predicted_bytes_per_s.map_or(String::new(), |rate| format!(": about {rate}"));
+        let flags = if advice.flags.is_empty() { String::new() } else { format!("  [{}]", advice.flags.join(" ")) };
+        page.paragraph("  → ", &format!("{}{rate}{flags}", advice.text));
+    }
+}

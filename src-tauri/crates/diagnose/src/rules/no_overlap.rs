@@ -1,0 +1,26 @@
+//! Reading and processing take turns, so neither the disk nor the cores are full.
+
+use chokepoint_report::{Cause, State, Verdict, percent};
+
+use super::verdict;
+use crate::picture::{FULL, Picture};
+
+pub fn rule(picture: &Picture) -> Option<Verdict> {
+    let is_hot = picture.hottest().is_some_and(|thread| picture.load(thread) >= FULL);
+    (picture.waiters_share(State::StorageWait) >= 1.0 - FULL && picture.core_use() < FULL && !is_hot).then(|| {
+        let evidence = [
+            format!(
+                "The {} has nothing to do {} of the time.",
+                picture.disk_name(),
+                percent(1.0 - picture.storage_use())
+            ),
+            picture.cores_sentence(),
+            format!(
+                "Yet reading threads wait for storage {} of the time.",
+                percent(picture.waiters_share(State::StorageWait))
+            ),
+        ];
+        let futile = "A faster disk or a faster parser alone would shorten only its own turn.";
+        verdict(Cause::NoOverlap, "reading and processing take turns", evidence, futile)
+    })
+}

@@ -1,0 +1,35 @@
+//! Threads are ready to run but get no core.
+
+use chokepoint_report::{Cause, State, Verdict, percent};
+
+use super::verdict;
+use crate::picture::Picture;
+
+pub fn rule(picture: &Picture) -> Option<Verdict> {
+    let measured = picture.measured;
+    // Threads that only wait for each other's cores are not starved.
+    let wanted = (picture.busy_cores + picture.threads_in[State::Runnable]).min(measured.cores);
+    let denied = wanted - picture.busy_cores;
+    if denied < 0.25 * wanted.max(1.0) {
+        return None;
+    }
+    let cores = |seconds: Option<f64>| seconds.unwrap_or(0.0) / measured.wall_s;
+    let culprit = match (cores(measured.others_s), cores(measured.stolen_s)) {
+        (others, stolen) if others.max(stolen) < denied / 2.0 => {
+            "Other programs use little, so a quota or the scheduler holds it back.".to_owned()
+        }
+        (others, stolen) if stolen > others => format!("The hypervisor gives {stolen:.1} cores to other guests."),
+        (others, _) => format!("Other programs use {others:.1} cores."),
+    };
+    let evidence = [
+        format!("The job has work for {wanted:.1} cores and gets {:.1}.", picture.busy_cores),
+        format!("Threads spend {} of their time waiting for a core.", percent(picture.waiters_share(State::Runnable))),
+        culprit,
+    ];
+    Some(verdict(
+        Cause::Starved,
+        "threads are ready but get no core",
+        evidence,
+        "A faster disk or another chunk size will not help.",
+    ))
+}

@@ -1,0 +1,141 @@
+//! BSV: blocks of rows, each row a count, the size of every cell, and then the cells with a NUL after each.
+
+use super::csv::cell::Spelling;
+use super::prefixed::Prefixed;
+use super::table::Row;
+use super::{Broken, Found, Records};
+use crate::out::Out;
+use crate::text::Text;
+
+pub const BLOCKS: Prefixed = Prefixed { noun: "BSV block", limit: 5 << 20 };
+/// Blocks are written about this large, so that most of them lie within one chunk and are read where they are.
+const WRITTEN_BLOCK: usize = 16 << 10;
+
+#[derive(Clone, Default)]
+pub struct Reader {
+    bounds: Vec<u32>,
+}
+
+/// The cell sizes of the row at `at`, and the index of its first cell.
+#[inline(always)]
+fn sizes(bytes: &[u8], at: usize) -> Option<(&[[u8; 2]], usize)> {
+    let width = usize::from(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?)) + 1;
+    let cells = at + 2 + 2 * width;
+    Some((bytes.get(at + 2..cells)?.as_chunks().0, cells))
+}
+
+impl Reader {
+    #[inline(always)]
+    pub fn each_row(
+        &mut self,
+        records: Records,
+        found: &mut Found,
+        mut visit: impl FnMut(Row) -> Result<(), Broken>,
+    ) -> Result<(), Broken> {
+        let (bytes, mut at, mut skip, mut rows) = (records.bytes, 0, records.has_header, 0);
+        while at < bytes.len() {
+            let (block_at, frame) = (at, BLOCKS.frame(bytes, at)?);
+            let block = &bytes[..frame.end.min(bytes.len())];
+            let misfit = |at| if frame.end > bytes.len() { BLOCKS.cut_short(block_at) } else { misfit(at) };
+            at = frame.start;
+            while at < frame.end {
+                let Some((sizes, cells)) = sizes(block, at) else { return Err(misfit(at)) };
+                if self.bounds.len() <= sizes.len() {
+                    self.bounds.resize(sizes.len() + 1, 0);
+                }
+                let bounds = &mut self.bounds[..=sizes.len()];
+                let mut end = cells - 1;
+                bounds[0] = end as u32;
+                for (size, bound) in sizes.iter().zip(&mut bounds[1..]) {
+                    end += usize::from(u16::from_le_bytes(*size)) + 1;
+                    *bound = end as u32;
+                }
+                if block.get(end) != Some(&0) {
+                    return Err(misfit(at));
+                }
+                if !std::mem::take(&mut skip) {
+                    visit(Row::adjoining(bytes, bounds, Spelling::Literal))?;
+                    rows += 1;
+                }
+                at = end + 1;
+            }
+        }
+        found.records += rows;
+        Ok(())
+    }
+}
+
+/// Checks the NUL after every cell; reading a row checks only the last.
+#[inline(always)]
+pub fn check(row: Row) -> Result<(), Broken> {
+    let after = |column| row.cell(column).raw.onward()[row.cell(column).raw.len()];
+    if (0..row.width()).map(after).fold(0, |all, byte| all | byte) == 0 {
+        Ok(())
+    } else {
+        Err(misfit(row.start() - 2 - 2 * row.width()))
+    }
+}
+
+#[cold]
+fn misfit(at: usize) -> Broken {
+    let what = "a BSV row does not match the sizes that it gives. The file is damaged or in another format";
+    Broken { at, what: what.into() }
+}
+
+/// Writes one row, which a [`Packer`] then puts in a block. Says what is too large if BSV cannot hold it.
+#[inline(always)]
+pub fn write_row<'a>(
+    cells: impl ExactSizeIterator<Item = Text<'a>> + Clone,
+    out: &mut Out,
+) -> Result<(), &'static str> {
+    let last = u16::try_from(cells.len() - 1).map_err(|_| "a row has more than the 65,536 cells that BSV can hold")?;
+    out.push(&last.to_le_bytes());
+    let mut total = 2;
+    for cell in cells.clone() {
+        let size = u16::try_from(cell.len()).map_err(|_| "a cell is longer than the 65,535 bytes that BSV can hold")?;
+        out.push(&size.to_le_bytes());
+        total += cell.len() + 3;
+    }
+    cells.for_each(|cell| out.push_ended(cell, 0));
+    if total <= BLOCKS.limit { Ok(()) } else { Err("a row is longer than the 5 MiB that BSV can hold") }
+}
+
+/// Puts a stream of rows in blocks. Where a block ends depends on the rows alone, not on how they arrive.
+#[derive(Default)]
+pub struct Packer {
+    rows: Vec<u8>,
+    /// How much of `rows` is whole rows that fit the open block.
+    fitted: usize,
+}
+
+impl Packer {
+    /// Takes more of the stream, and adds the blocks that it completes to `blocks`.
+    pub fn pack(&mut self, more: &[u8], blocks: &mut Vec<u8>) {
+        self.rows.extend_from_slice(more);
+        let (mut start, mut at) = (0, self.fitted);
+        while let Some((sizes, cells)) = sizes(&self.rows, at) {
+            let end = sizes.iter().fold(cells, |end, size| end + usize::from(u16::from_le_bytes(*size)) + 1);
+            if end > self.rows.len() {
+                break;
+            }
+            if end - start > WRITTEN_BLOCK {
+                close(&self.rows[start..at], blocks);
+                start = at;
+            }
+            at = end;
+        }
+        self.rows.drain(..start);
+        self.fitted = at - start;
+    }
+
+    pub fn finish(&mut self, blocks: &mut Vec<u8>) {
+        close(&std::mem::take(self).rows, blocks);
+    }
+}
+
+fn close(rows: &[u8], blocks: &mut Vec<u8>) {
+    if !rows.is_empty() {
+        blocks.extend((rows.len() as u32).to_le_bytes());
+        blocks.extend_from_slice(rows);
+    }
+}

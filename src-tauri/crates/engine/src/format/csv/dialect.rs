@@ -1,0 +1,64 @@
+//! Tells a CSV's delimiter and its title rows from its first rows.
+
+use std::collections::BTreeMap;
+
+use chokepoint_report::{Format, plural};
+
+use crate::format::table::{OwnedRow, Table};
+
+/// The rows that detection looks at.
+const FIRST_ROWS: usize = 100;
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+/// The first rows as one delimiter splits them.
+pub struct Split {
+    pub delimiter: u8,
+    pub rows: Vec<OwnedRow>,
+    /// The commonest width.
+    pub width: usize,
+    /// The share of the rows that have that width, or 0 if it is 1.
+    pub agreement: f64,
+}
+
+impl Split {
+    /// `complete` says that `head` is the whole input; otherwise its last row may be cut short and is left out.
+    pub fn by(delimiter: u8, head: &[u8], complete: bool) -> Self {
+        let mut rows = Table::new(Format::Csv, delimiter, 0).first_rows(head, FIRST_ROWS);
+        rows.pop_if(|last| !complete && last.end == head.len());
+        let mut widths = BTreeMap::new();
+        rows.iter().for_each(|row| *widths.entry(row.cells.len()).or_insert(0) += 1);
+        let (width, count) = widths.into_iter().max_by_key(|&(width, count)| (count, width)).unwrap_or((1, 0));
+        let agreement = if width > 1 { f64::from(count) / rows.len() as f64 } else { 0.0 };
+        Self { delimiter, rows, width, agreement }
+    }
+
+    /// The split by the delimiter that gives the most rows one width above 1.
+    pub fn detect(head: &[u8], complete: bool) -> Self {
+        let [first, others @ ..] = DELIMITERS.map(|delimiter| Self::by(delimiter, head, complete));
+        others.into_iter().fold(first, |best, other| if other.agreement > best.agreement { other } else { best })
+    }
+
+    /// Whether more input would add no more rows.
+    pub fn is_full(&self) -> bool {
+        self.rows.len() == FIRST_ROWS
+    }
+
+    /// How many rows fill only their first cell, or none, before one that fills more.
+    pub fn titles(&self) -> Option<usize> {
+        self.rows.iter().position(|row| row.cells[1..].iter().any(|cell| !cell.is_empty()))
+    }
+
+    /// What the user should know about the rows taken as titles and header.
+    pub fn remarks(&self, has_titles: bool, no_header: bool) -> Vec<String> {
+        let titles = self.titles().filter(|_| has_titles).unwrap_or(0);
+        let skipped = format!("Skipped {} above the header.", plural(titles as u64, "title row"));
+        let header = self.rows.get(titles).map_or(0, |row| row.cells.len());
+        let narrow = format!(
+            "The header has {} but most rows have {}. If it is a title and not the header, pass over it with --skip.",
+            plural(header as u64, "cell"),
+            self.width
+        );
+        let remarks = [(titles > 0, skipped), (!no_header && self.agreement > 0.5 && header < self.width, narrow)];
+        remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! UCSC's Multiple Alignment Format: blocks that start at an `a` line and hold an `s` line for each sequence.
+
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+
+use super::{Found, Framing, Records, Survey, lines, number};
+use crate::simd::{self, ones};
+
+pub struct Maf;
+
+/// A boundary is looked for within this many bytes of the end of the carry, once a chunk has been added to it.
+const LOOK_BACK: usize = 16;
+
+/// Whether a line that starts with `bytes` starts a block, whatever follows them.
+fn opens_block(bytes: &[u8], newline: u8) -> bool {
+    let mut rest = bytes.iter().skip_while(|byte| lines::is_blank(**byte) && **byte != newline);
+    rest.next() == Some(&b'a') && rest.next().is_some_and(u8::is_ascii_whitespace)
+}
+
+fn boundaries(bytes: &[u8], newline: u8) -> impl DoubleEndedIterator<Item = usize> {
+    memchr::memchr_iter(newline, bytes).map(|at| at + 1).filter(move |start| opens_block(&bytes[*start..], newline))
+}
+
+/// A boundary whose sign lies across two chunks is not seen, which only puts two blocks in the seam instead of one.
+impl Framing for Maf {
+    fn survey(&self, chunk: &[u8], newline: u8) -> Survey {
+        let mut boundaries = boundaries(chunk, newline);
+        let whole = boundaries.next().map(|first| first..boundaries.next_back().unwrap_or(first));
+        Survey { whole, state: 0, certain: true }
+    }
+
+    fn missed_boundary(&self, carry: &[u8], newline: u8) -> Option<usize> {
+        let from = carry.len().saturating_sub(LOOK_BACK);
+        boundaries(&carry[from..], newline).next().map(|at| from + at)
+    }
+}
+
+/// The `a` lines among any whole lines.
+pub fn count(records: Records) -> u64 {
+    let mut count = 0;
+    dispatch!(simd::level(), simd => lines::first_marks(simd, records, #[inline(always)] |base, block, marks| {
+        for at in ones(marks & block.eq(b'a')) {
+            count += u64::from(records.bytes.get(base + at + 1).is_none_or(u8::is_ascii_whitespace));
+        }
+    }));
+    count
+}
+
+/// One `s` line.
+#[derive(Clone)]
+pub struct Sequence {
+    pub source: Range<usize>,
+    pub start: u64,
+    pub end: u64,
+}
+
+struct Words<'a> {
+    /// Ends where the line does.
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl Words<'_> {
+    #[inline(always)]
+    fn skip(&mut self, white: bool) -> usize {
+        while self.bytes.get(self.at).is_some_and(|byte| byte.is_ascii_whitespace() == white) {
+            self.at += 1;
+        }
+        self.at
+    }
+
+    /// Empty at the end of the line.
+    #[inline(always)]
+    fn next(&mut self) -> Range<usize> {
+        self.skip(true)..self.skip(false)
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> Option<u64> {
+        number(&self.bytes[self.next()])
+    }
+
+    /// The rest of an `s` line: `source start size strand source_size text`.
+    #[inline(always)]
+    fn sequence(&mut self) -> Option<Sequence> {
+        let (source, start, size) = (self.next(), self.number()?, self.number()?);
+        let (strand, _source_size) = (self.next(), self.number()?);
+        let whole = matches!(&self.bytes[strand], b"+" | b"-") && self.skip(true) < self.bytes.len();
+        whole.then_some(Sequence { source, start, end: start.checked_add(size)? })
+    }
+}
+
+/// Visits each well-formed block with the index of its `a` line, and adds all blocks to `found`.
+/// A block is malformed if one of its `s` lines lacks a field, or has something else where a number or strand belongs.
+pub fn each_block(records: Records, found: &mut Found, mut visit: impl FnMut(usize, &[Sequence])) {
+    let (mut open, mut sound, mut sequences) = (None, true, Vec::new());
+    let mut close = |open: Option<usize>, sound, sequences: &[Sequence]| {
+        let Some(at) = open else { return };
+        found.records += 1;
+        if sound { visit(at, sequences) } else { found.malformed(records, at) }
+    };
+    for line in lines::each(records) {
+        let mut words = Words { bytes: &records.bytes[..line.end], at: line.start };
+        match &records.bytes[words.next()] {
+            b"a" => {
+                close(open, sound, &sequences);
+                (open, sound) = (Some(line.start), true);
+                sequences.clear();
+            }
+            b"s" => match words.sequence() {
+                Some(sequence) => sequences.push(sequence),
+                None => sound = false,
+            },
+            _ => {}
+        }
+    }
+    close(open, sound, &sequences);
+}

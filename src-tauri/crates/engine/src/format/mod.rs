@@ -1,0 +1,123 @@
+//! The formats: how each one's records are found, and how one is taken apart.
+
+pub mod bsv;
+pub mod csv;
+pub mod json;
+pub mod lines;
+pub mod log;
+pub mod maf;
+pub mod prefixed;
+pub mod psv;
+pub mod table;
+
+use std::ops::Range;
+
+/// Finds the records in chunks that are cut at any byte. The work is in two steps, so that the part which must
+/// happen in input order takes time in proportion to one record, not to the chunk.
+pub trait Framing: Send + Sync {
+    /// What can be told from a chunk alone. Runs on any thread, in any order.
+    fn survey(&self, _chunk: &[u8], _newline: u8) -> Survey {
+        Survey::default()
+    }
+
+    /// The stretch of `chunk` from its first record boundary to its last, if it has one. Runs in input order.
+    fn cut(&self, _seam: &mut Seam, _chunk: &[u8], survey: Survey) -> Result<Option<Range<usize>>, Broken> {
+        Ok(survey.whole)
+    }
+
+    /// A boundary among the last bytes of `carry` that was missed because the sign of it is longer than a chunk.
+    fn missed_boundary(&self, _carry: &[u8], _newline: u8) -> Option<usize> {
+        None
+    }
+
+    /// Something to tell the user about the record left open at the end of the input.
+    fn left_open(&self, _seam: &Seam) -> Option<&'static str> {
+        None
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    /// From the first record boundary to the last.
+    pub whole: Option<Range<usize>>,
+    /// The format's own state at the end of the chunk.
+    pub state: u8,
+    /// False when the above rest on a guess at the state in which the chunk begins.
+    pub certain: bool,
+}
+
+/// What one chunk leaves to the next.
+#[derive(Default)]
+pub struct Seam {
+    /// The start of the record that the last chunk did not finish.
+    pub carry: Vec<u8>,
+    /// The format's own state; 0 at a record boundary.
+    pub state: u8,
+}
+
+/// A fault that ends the run.
+#[derive(Debug)]
+pub struct Broken {
+    /// Where, counted from the first byte given (from the carry's first byte, in [`Framing::cut`]).
+    pub at: usize,
+    /// Completes "At byte 7 of data.bsv, …".
+    pub what: String,
+}
+
+/// Whole records, and nothing else.
+#[derive(Clone, Copy)]
+pub struct Records<'a> {
+    pub bytes: &'a [u8],
+    /// Of the first byte, in its shard.
+    pub offset: u64,
+    /// The byte that ends a line in this shard.
+    pub newline: u8,
+    /// The first row is the header, which could not be left out because it shares a block with other rows.
+    pub has_header: bool,
+}
+
+impl<'a> Records<'a> {
+    pub fn of(bytes: &'a [u8], newline: u8) -> Self {
+        Self { bytes, offset: 0, newline, has_header: false }
+    }
+}
+
+/// How many malformed records are located; the rest are only counted.
+pub const LOCATED: usize = 10;
+
+/// What a transform has counted.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    pub records: u64,
+    pub matches: u64,
+    pub malformed: u64,
+    /// The offsets of the first malformed records.
+    pub malformed_at: Vec<u64>,
+}
+
+impl Found {
+    /// Notes that the record at index `at` of `records` is malformed.
+    #[cold]
+    pub fn malformed(&mut self, records: Records, at: usize) {
+        self.malformed += 1;
+        if self.malformed_at.len() < LOCATED {
+            self.malformed_at.push(records.offset + at as u64);
+        }
+    }
+}
+
+/// No records at all: every chunk is whole as it is.
+pub struct Unframed;
+
+impl Framing for Unframed {
+    fn cut(&self, _: &mut Seam, chunk: &[u8], _: Survey) -> Result<Option<Range<usize>>, Broken> {
+        Ok(Some(0..chunk.len()))
+    }
+}
+
+/// The number that `digits` spell, unless they are not all digits or it is too large.
+#[inline]
+pub fn number(digits: &[u8]) -> Option<u64> {
+    let add = |sum: u64, digit: &u8| sum.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into());
+    if digits.is_empty() { None } else { digits.iter().try_fold(0, add) }
+}

@@ -1,0 +1,155 @@
+//! Rows of cells, whichever of CSV, BSV and PSV they come from.
+
+use chokepoint_report::Format;
+use fearless_simd::Simd;
+
+use super::csv::cell::{Cell, Spelling, unquote};
+use super::{Broken, Found, Records, bsv, csv, psv};
+use crate::out::Out;
+use crate::text::Text;
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    bytes: &'a [u8],
+    /// For each cell, the index before its first byte (wrapping) and the index after its last. Never empty.
+    befores: &'a [u32],
+    ends: &'a [u32],
+    spelling: Spelling,
+}
+
+impl<'a> Row<'a> {
+    /// Cells with one byte between each and the next: `bounds` holds the index of every such byte, and of the one
+    /// before and after the row.
+    #[inline(always)]
+    pub fn adjoining(bytes: &'a [u8], bounds: &'a [u32], spelling: Spelling) -> Self {
+        Self { bytes, befores: &bounds[..bounds.len() - 1], ends: &bounds[1..], spelling }
+    }
+
+    #[inline(always)]
+    pub fn scattered(bytes: &'a [u8], befores: &'a [u32], ends: &'a [u32]) -> Self {
+        Self { bytes, befores, ends: &ends[..befores.len()], spelling: Spelling::Literal }
+    }
+
+    /// Gives `visit` a row of these cells.
+    pub fn with_cells<T>(cells: &[Vec<u8>], visit: impl FnOnce(Row) -> T) -> T {
+        let ends = cells.iter().scan(u32::MAX, |end, cell| {
+            *end = end.wrapping_add(cell.len() as u32 + 1);
+            Some(*end)
+        });
+        let bounds: Vec<_> = [u32::MAX].into_iter().chain(ends).collect();
+        visit(Row::adjoining(&cells.join(&0), &bounds, Spelling::Literal))
+    }
+
+    #[inline(always)]
+    pub fn width(self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline(always)]
+    pub fn spelling(self) -> Spelling {
+        self.spelling
+    }
+
+    /// The same row, with its spelling stated again as a constant that the compiler can build on.
+    #[inline(always)]
+    pub fn spelled(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
+    }
+
+    /// The index of the first cell's first byte.
+    pub fn start(self) -> usize {
+        self.befores[0].wrapping_add(1) as usize
+    }
+
+    /// A cell beyond the row's end is empty.
+    #[inline(always)]
+    pub fn cell(self, column: usize) -> Cell<'a> {
+        let raw = match (self.befores.get(column), self.ends.get(column)) {
+            (Some(before), Some(end)) => Text::within(self.bytes, before.wrapping_add(1) as usize..*end as usize),
+            _ => Text::within(self.bytes, 0..0),
+        };
+        Cell { raw, spelling: self.spelling }
+    }
+
+    /// Writes these cells as one row of CSV.
+    #[inline(always)]
+    pub fn write_csv<S: Simd>(
+        self,
+        simd: S,
+        mut columns: impl ExactSizeIterator<Item = usize> + DoubleEndedIterator,
+        delimiter: u8,
+        out: &mut Out,
+    ) {
+        let alone = columns.len() == 1;
+        let Some(last) = columns.next_back() else { return };
+        for column in columns {
+            self.cell(column).write(simd, delimiter, delimiter, out);
+        }
+        // A lone empty cell would be a blank line, which is no row at all.
+        let last = self.cell(last);
+        if alone && last.is_empty() { out.push(b"\"\"\n") } else { last.write(simd, delimiter, b'\n', out) }
+    }
+
+    fn to_cells(self) -> Vec<Vec<u8>> {
+        let text = |raw: &[u8]| match raw.first() {
+            Some(b'"') if self.spelling != Spelling::Literal => unquote(raw, &mut Vec::new()).to_vec(),
+            _ => raw.to_vec(),
+        };
+        (0..self.width()).map(|column| text(self.cell(column).raw.bytes())).collect()
+    }
+}
+
+/// A reader of rows, with the scratch space that it keeps from batch to batch.
+#[derive(Clone)]
+pub enum Table {
+    Csv { delimiter: u8, index: csv::Index },
+    Bsv(bsv::Reader),
+    Psv(psv::Reader),
+}
+
+/// One of the first rows of a table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OwnedRow {
+    pub start: usize,
+    /// The index after the last cell.
+    pub end: usize,
+    pub cells: Vec<Vec<u8>>,
+}
+
+impl Table {
+    /// `width` is that of the table's first row.
+    pub fn new(format: Format, delimiter: u8, width: usize) -> Self {
+        match format {
+            Format::Bsv => Self::Bsv(bsv::Reader::default()),
+            Format::Psv => Self::Psv(psv::Reader::new(width)),
+            _ => Self::Csv { delimiter, index: csv::Index::default() },
+        }
+    }
+
+    /// Visits each row that can be read, and adds the rows and the malformed ones among them to `found`.
+    #[inline(always)]
+    pub fn each_row(
+        &mut self,
+        records: Records,
+        found: &mut Found,
+        visit: impl FnMut(Row) -> Result<(), Broken>,
+    ) -> Result<(), Broken> {
+        match self {
+            Self::Csv { delimiter, index } => index.each_row(records, *delimiter, found, visit),
+            Self::Bsv(reader) => reader.each_row(records, found, visit),
+            Self::Psv(reader) => reader.each_row(records, found, visit),
+        }
+    }
+
+    /// Up to `most` rows from the start of `bytes`, which may stop anywhere: a CSV's last row may be cut short.
+    pub fn first_rows(&mut self, bytes: &[u8], most: usize) -> Vec<OwnedRow> {
+        let mut rows = Vec::new();
+        // Being cut short is what ends the reading of a binary table, so an error only means that there is no more.
+        let _ = self.each_row(Records::of(bytes, b'\n'), &mut Found::default(), |row| {
+            let end = row.ends.iter().max().map_or(0, |end| *end as usize);
+            rows.push(OwnedRow { start: row.start(), end, cells: row.to_cells() });
+            if rows.len() < most { Ok(()) } else { Err(Broken { at: 0, what: String::new() }) }
+        });
+        rows
+    }
+}

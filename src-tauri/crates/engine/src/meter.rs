@@ -1,0 +1,124 @@
+//! Each thread's own account of its time and bytes, which another thread may read at any moment.
+
+use std::time::{Duration, Instant};
+
+use chokepoint_report::{State, Times};
+use parking_lot::{Mutex, MutexGuard};
+
+use crate::os;
+
+/// The thread's CPU clock is dear, so it is read around a random few stretches: about one in each this much time.
+const TIMED_EVERY: f64 = 500e-6;
+
+/// Totals since the thread began.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Account {
+    /// Wall time by what the thread set out to do, whether or not it had a core.
+    pub wall: Times,
+    /// The wall time and CPU time of the stretches that were timed on both clocks.
+    pub timed_wall: Times,
+    pub timed_cpu: Times,
+    /// Input that has been through the transform, decoded and as it is stored.
+    pub bytes: u64,
+    pub stored: u64,
+    /// What read calls have brought in, and their number.
+    pub read_bytes: u64,
+    pub read_calls: u64,
+}
+
+#[repr(align(128))]
+pub struct Meter {
+    pub name: String,
+    inner: Mutex<Inner>,
+}
+
+struct Inner {
+    account: Account,
+    thread_id: Option<u32>,
+    state: State,
+    since: Instant,
+    /// The CPU clock at `since`, if this stretch is timed.
+    cpu_since: Option<Duration>,
+    /// A running mean of the length of a stretch in each state.
+    usual: Times,
+    random: fastrand::Rng,
+}
+
+impl Meter {
+    pub(crate) fn new(name: String) -> Self {
+        let inner = Inner {
+            account: Account::default(),
+            thread_id: None,
+            state: State::PeerWait,
+            since: Instant::now(),
+            cpu_since: None,
+            usual: State::ALL.into_iter().map(|state| (state, TIMED_EVERY)).collect(),
+            random: fastrand::Rng::new(),
+        };
+        Self { name, inner: Mutex::new(inner) }
+    }
+
+    /// Makes this the meter of the calling thread.
+    pub(crate) fn adopt(&self) {
+        self.inner.lock().thread_id = os::thread_id();
+    }
+
+    /// The number by which the OS knows the thread.
+    pub fn thread_id(&self) -> Option<u32> {
+        self.inner.lock().thread_id
+    }
+
+    /// The totals up to now, the open stretch included.
+    pub fn account(&self) -> Account {
+        let inner = self.inner.lock();
+        let mut account = inner.account;
+        account.wall[inner.state] += inner.since.elapsed().as_secs_f64();
+        account
+    }
+
+    /// Ends the open stretch and begins one in `state`. Returns the state that was left.
+    pub(crate) fn enter(&self, state: State) -> State {
+        let inner = &mut *self.inner.lock();
+        let left = inner.state;
+        if left == state {
+            return left;
+        }
+        let now = Instant::now();
+        let wall = (now - inner.since).as_secs_f64();
+        inner.account.wall[left] += wall;
+        inner.usual[left] += (wall - inner.usual[left]) / 8.0;
+        let timed = inner.random.f64() * TIMED_EVERY < inner.usual[state];
+        let cpu = if timed || inner.cpu_since.is_some() { os::thread_cpu_time() } else { None };
+        if let (Some(start), Some(end)) = (inner.cpu_since, cpu) {
+            inner.account.timed_wall[left] += wall;
+            inner.account.timed_cpu[left] += end.saturating_sub(start).as_secs_f64().min(wall);
+        }
+        (inner.state, inner.since, inner.cpu_since) = (state, now, cpu.filter(|_| timed));
+        left
+    }
+
+    /// Does `work` in `state`, and then goes back to the state before.
+    pub(crate) fn during<T>(&self, state: State, work: impl FnOnce() -> T) -> T {
+        let before = self.enter(state);
+        let result = work();
+        self.enter(before);
+        result
+    }
+
+    /// Takes a lock, and accounts for any wait as `state`.
+    pub(crate) fn lock<'a, T>(&self, mutex: &'a Mutex<T>, state: State) -> MutexGuard<'a, T> {
+        mutex.try_lock().unwrap_or_else(|| self.during(state, || mutex.lock()))
+    }
+
+    pub(crate) fn add_processed(&self, bytes: u64, stored: u64) {
+        let account = &mut self.inner.lock().account;
+        account.bytes += bytes;
+        account.stored += stored;
+    }
+
+    pub(crate) fn add_read(&self, bytes: u64, calls: u64) {
+        let account = &mut self.inner.lock().account;
+        account.read_bytes += bytes;
+        account.read_calls += calls;
+    }
+}

@@ -1,0 +1,79 @@
+//! `single-reader` and `lockstep`: one thread reads and the workers process, at the same time or in turns.
+
+use chokepoint_report::{Pipeline, State};
+use crossbeam_channel::{Receiver, Sender, TrySendError};
+
+use super::Crew;
+use crate::meter::Meter;
+use crate::run::Shared;
+use crate::source::Halted;
+use crate::source::feed::{Feed, Next};
+use crate::stitch::{self, Batch, Stitcher};
+use crate::worker::Worker;
+
+pub fn crew(shared: &Shared) -> Crew {
+    let (sender, receiver) = crossbeam_channel::bounded(shared.plan.threads + 1);
+    let crew = Crew::new(receiver, |batches, _, shared, meter| work(batches, shared, meter, Worker::handle));
+    let read = move |shared: &Shared, meter: &Meter| {
+        let (mut round, mut sent) = (Vec::new(), 0);
+        read(shared, meter, |batch| {
+            if shared.plan.pipeline != Pipeline::Lockstep {
+                return batch.into_iter().for_each(|batch| send(&sender, batch, meter));
+            }
+            let is_last = batch.as_ref().is_none_or(|batch| batch.chunk.extent.ends_pass);
+            round.extend(batch);
+            if is_last || round.len() >= shared.threads() {
+                sent += round.len() as u64;
+                round.drain(..).for_each(|batch| send(&sender, batch, meter));
+                shared.sink.wait_for(sent, meter);
+            }
+        });
+    };
+    Crew { reader: Some(Box::new(read)), ..crew }
+}
+
+/// Reads and stitches all of the input. `hand_on` gets each batch, and `None` before any pause and at the end.
+pub fn read(shared: &Shared, meter: &Meter, mut hand_on: impl FnMut(Option<Batch>)) {
+    let (mut feed, mut stitcher) = (Feed::new(shared, meter), Stitcher::default());
+    let mut step = |hand_on: &mut dyn FnMut(Option<Batch>)| {
+        if shared.holds_giants() {
+            hand_on(None);
+            shared.wait_out_giants(meter);
+        }
+        match feed.next()? {
+            Next::Chunk(chunk) => {
+                meter.enter(State::Processing);
+                let survey = stitch::survey(&shared.plan, &chunk);
+                hand_on(Some(stitcher.stitch(shared, chunk, survey)?));
+            }
+            Next::Closed(mark) => {
+                hand_on(None);
+                shared.wait_at_gate(mark, meter);
+            }
+            Next::End => return Err(Halted),
+        }
+        Ok(())
+    };
+    while step(&mut hand_on).is_ok() {}
+    hand_on(None);
+}
+
+pub fn send<T>(sender: &Sender<T>, item: T, meter: &Meter) {
+    if let Err(TrySendError::Full(item)) = sender.try_send(item) {
+        // The workers outlive the reader, so there is always one to take it.
+        let _ = meter.during(State::PeerWait, || sender.send(item));
+    }
+}
+
+/// Takes what the reader sends until it has ended.
+pub fn work<'a, T>(items: &Receiver<T>, shared: &'a Shared, meter: &'a Meter, handle: impl Fn(&mut Worker<'a>, T)) {
+    let mut worker = Worker::new(shared, meter);
+    loop {
+        let item = items.try_recv().or_else(|_| {
+            meter.enter(State::PeerWait);
+            items.recv()
+        });
+        let Ok(item) = item else { return worker.merge() };
+        handle(&mut worker, item);
+    }
+}

@@ -1,0 +1,47 @@
+//! Puts part of the input in the page cache, or takes it out.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+
+use chokepoint_report::{Field, Problem, Result};
+
+use super::cursor::locate;
+use crate::input::Dataset;
+use crate::os;
+
+const LOAD_BUFFER: usize = 1 << 20;
+
+impl Dataset {
+    /// Evicts these stored bytes of a pass.
+    pub fn evict(&self, part: Range<u64>) -> Result<()> {
+        self.each_stretch(part, "evict", os::evict)
+    }
+
+    /// Reads these stored bytes of a pass.
+    pub fn load(&self, part: Range<u64>) -> Result<()> {
+        let mut buffer = vec![0; LOAD_BUFFER];
+        self.each_stretch(part, "read", |file, range| {
+            os::expect_sequential(file);
+            range.step_by(LOAD_BUFFER).try_for_each(|offset| os::read_at(file, &mut buffer, offset).map(drop))
+        })
+    }
+
+    fn each_stretch(
+        &self,
+        part: Range<u64>,
+        verb: &str,
+        mut act: impl FnMut(&File, Range<u64>) -> io::Result<()>,
+    ) -> Result<()> {
+        let ((first, mut offset), mut left) = (locate(&self.shards, part.start), part.end - part.start);
+        for shard in &self.shards[first..] {
+            let len = left.min(shard.size.unwrap_or(0).saturating_sub(offset));
+            if len > 0 {
+                let done = File::open(&shard.path).and_then(|file| act(&file, offset..offset + len));
+                done.map_err(|error| Problem::io(verb, &shard.path, &error).at(Field::Cache))?;
+            }
+            (offset, left) = (0, left - len);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! Reads one claimed span: with read calls, directly from storage, or through a map.
+
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use chokepoint_report::{Bytes, Field, IoMode, Problem, State, grouped, printable};
+
+use super::buffer::{Lease, PAGE, Pool};
+use super::cursor::Span;
+use super::{Chunk, Extent, Halted, Memory};
+use crate::meter::Meter;
+use crate::os;
+use crate::run::Shared;
+
+/// No read call asks for more than this, so that a stop is noticed soon.
+const LARGEST_CALL: usize = 16 << 20;
+/// The meter hears of read calls after this many, or at the end of the chunk.
+const CALLS_BETWEEN_REPORTS: u64 = 1024;
+/// A sleep shorter than this would mostly be overhead, so it is owed to the next one instead.
+const SHORTEST_SLEEP: f64 = 20e-6;
+const LONGEST_SLEEP: f64 = 0.02;
+/// Oversleeping is made up for, but a long wait for a core is not.
+const MOST_MADE_UP: f64 = 1e-3;
+
+/// One thread's means of reading.
+pub struct Fetcher<'a> {
+    shared: &'a Shared,
+    meter: &'a Meter,
+    pool: Pool,
+    /// How long after the simulated disk's last deadline this thread went on.
+    late: f64,
+}
+
+impl<'a> Fetcher<'a> {
+    pub fn new(shared: &'a Shared, meter: &'a Meter) -> Self {
+        Self { shared, meter, pool: Pool::new(shared.buffers.clone()), late: 0.0 }
+    }
+
+    /// The span's bytes, less those before offset `first` of the shard.
+    pub fn fetch(&mut self, span: &Span, first: u64) -> Result<Chunk, Halted> {
+        let (extent, plan) = (span.extent, &self.shared.plan);
+        self.meter.enter(State::Reading);
+        let file = span.handle.file(&plan.dataset.shards[extent.shard].path, plan.job.io);
+        let file = file.map_err(|error| self.fail(extent, error))?;
+        if let Some(region) = &span.region {
+            let at = (extent.offset - region.range.start) as usize;
+            let map = region.map.get_or_init(|| os::map(file, region.range.clone()).map(Arc::new));
+            let map = map.as_ref().map_err(|error| self.fail(extent, error))?;
+            let len = extent.len as usize;
+            // Mapped pages past the end of a file cannot be brought in.
+            let shrunk = |_| ErrorKind::UnexpectedEof.into();
+            self.request(extent, || os::populate(map, at..at + len).map(|()| len).map_err(shrunk))?;
+            self.meter.add_read(extent.len, 1);
+            return Ok(Chunk::new(extent, Memory::Mapped(map.clone()), at, first));
+        }
+
+        // Address and offset stay congruent, since a copy between unlike alignments can be several times slower.
+        let lead = extent.offset as usize % PAGE;
+        let (base, needed) = (extent.offset - lead as u64, lead + extent.len as usize);
+        let (mut at, end, call) = match plan.job.io {
+            IoMode::Direct => (0, needed.next_multiple_of(PAGE), self.call_size().next_multiple_of(PAGE)),
+            _ => (lead, needed, self.call_size()),
+        };
+        let mut buffer = self.buffer(extent, end)?;
+        let (mut calls, mut reported) = (0, at);
+        while at < needed {
+            let part = &mut buffer[at..end.min(at + call)];
+            at += self.request(extent, || match os::read_at(file, part, base + at as u64)? {
+                0 => Err(ErrorKind::UnexpectedEof.into()),
+                count => Ok(count),
+            })?;
+            calls += 1;
+            if calls == CALLS_BETWEEN_REPORTS || at >= needed || at - reported >= LARGEST_CALL {
+                self.meter.add_read((at - reported) as u64, calls);
+                (calls, reported) = (0, at);
+            }
+        }
+        Ok(Chunk::new(extent, Memory::Buffer(buffer), lead, first))
+    }
+
+    /// The most that one read call may ask for.
+    pub fn call_size(&self) -> usize {
+        self.shared.plan.job.read_size.map_or(LARGEST_CALL, |size| LARGEST_CALL.min(size.0 as usize))
+    }
+
+    pub fn buffer(&self, extent: Extent, size: usize) -> Result<Lease, Halted> {
+        self.pool.take(size, self.shared.chunk_size() as usize).map_err(|_| {
+            let message = format!(
+                "There is no memory for another buffer of {}. Use a smaller chunk or fewer threads.",
+                Bytes(size as u64)
+            );
+            self.shared.fail(extent.number, Problem::failure(message).at(Field::Chunk))
+        })
+    }
+
+    /// Makes one read call, which lasts at least as long as the simulated disk takes over it.
+    pub fn request(&mut self, extent: Extent, mut read: impl FnMut() -> io::Result<usize>) -> Result<usize, Halted> {
+        let disk = self.shared.sim_disk();
+        let arrival = disk.map(|disk| disk.now() - self.late);
+        let count = loop {
+            self.shared.check()?;
+            match read() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                other => break other.map_err(|error| self.fail(extent, &error))?,
+            }
+        };
+        let (Some(disk), Some(arrival)) = (disk, arrival) else { return Ok(count) };
+        let done = disk.submit(arrival, count as u64);
+        self.late = 0.0;
+        self.meter.during(State::StorageWait, || {
+            let mut left = done - disk.now();
+            let waits = left > 0.0;
+            while left > SHORTEST_SLEEP {
+                self.shared.check()?;
+                std::thread::sleep(Duration::from_secs_f64(left.min(LONGEST_SLEEP)));
+                left = done - disk.now();
+            }
+            if waits {
+                self.late = MOST_MADE_UP.min(-left);
+            }
+            Ok(())
+        })?;
+        disk.complete(count as u64);
+        Ok(count)
+    }
+
+    fn fail(&self, extent: Extent, error: &io::Error) -> Halted {
+        let plan = &self.shared.plan;
+        let path = &plan.dataset.shards[extent.shard].path;
+        let name = printable(&path.to_string_lossy());
+        let problem = match error.kind() {
+            ErrorKind::UnexpectedEof => {
+                let message =
+                    format!("{name} became shorter while it was being read. Run again once nothing writes to it.");
+                Problem::failure(message).at(Field::Files)
+            }
+            ErrorKind::InvalidInput if plan.job.io == IoMode::Direct => {
+                let message =
+                    format!("The file system of {name} refuses direct reads. Use --io read --cache cold instead.");
+                Problem::failure(message).at(Field::Io)
+            }
+            _ if extent.offset == 0 => Problem::io("read", path, error).at(Field::Files),
+            _ => Problem::io(&format!("read from byte {} of", grouped(extent.offset)), path, error).at(Field::Files),
+        };
+        self.shared.fail(extent.number, problem)
+    }
+}

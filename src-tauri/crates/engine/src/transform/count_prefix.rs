@@ -1,0 +1,34 @@
+//! `count-prefix`: the rows whose cell starts with a prefix.
+
+use chokepoint_report::{Field, Job, Result};
+use fearless_simd::Simd;
+
+use super::rows::{self, RowWork, RowYield};
+use super::{Reports, Work, columns, required};
+use crate::format::csv::cell::Prefix;
+use crate::format::table::Row;
+use crate::input::Dataset;
+
+#[derive(Clone)]
+struct CountPrefix {
+    column: usize,
+    prefix: Prefix,
+    scratch: Vec<u8>,
+}
+
+pub fn build(job: &Job, dataset: &Dataset) -> Result<Box<dyn Work>> {
+    let column = required(&job.column, job, Field::Column, "a column", "--column 1")?;
+    let column = columns::one(column, dataset, Field::Column)?;
+    let prefix = Prefix::new(required(&job.prefix, job, Field::Prefix, "a prefix", "--prefix f")?.as_bytes());
+    Ok(rows::over(dataset, CountPrefix { column, prefix, scratch: Vec::new() }))
+}
+
+impl RowWork for CountPrefix {
+    const REPORTS: Reports = Reports { matches: true, ..Reports::CHECKED };
+
+    #[inline(always)]
+    fn row<S: Simd>(&mut self, _: S, row: Row, into: &mut RowYield) -> Result<(), &'static str> {
+        into.matches += u64::from(row.cell(self.column).starts_with(&self.prefix, &mut self.scratch));
+        Ok(())
+    }
+}

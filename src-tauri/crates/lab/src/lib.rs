@@ -1,0 +1,49 @@
+//! Experiments made of the engine, the probes and the diagnosis: a request in, a stream of events and a report out.
+
+mod notices;
+mod remote;
+mod run;
+mod sampler;
+mod samples;
+mod snapshot;
+mod staging;
+
+use chokepoint_engine::Dataset;
+pub use chokepoint_engine::{KINDS, Kind};
+use chokepoint_probe::Device;
+use chokepoint_report::{Event, Input, Inspection, Job, Machine, Request, Result};
+pub use remote::Remote;
+pub use run::run;
+pub use samples::{Recipe, generate};
+
+/// Takes each event as it happens.
+pub type Emit<'a> = &'a mut dyn FnMut(Event);
+
+/// Carries out one request. The last event is its result, or `Failed`.
+pub fn serve(request: Request, remote: &Remote, emit: Emit) {
+    let last = match request {
+        Request::Machine => Ok(Event::Machine { machine: machine() }),
+        Request::Inspect { job } => {
+            inspect(&job).map(|inspection| Event::Inspected { inspection: Box::new(inspection) })
+        }
+        Request::Run { job } => run(&job, remote, emit).map(|report| Event::Finished { report: Box::new(report) }),
+        Request::Sample { format } => samples::cached(format, remote, emit)
+            .map(|path| Event::Generated { path: path.to_string_lossy().into_owned() }),
+    };
+    emit(last.unwrap_or_else(|problem| Event::Failed { problem }));
+}
+
+pub fn machine() -> Machine {
+    Machine { vectors: chokepoint_engine::vectors().to_owned(), ..chokepoint_probe::machine() }
+}
+
+pub fn inspect(job: &Job) -> Result<Inspection> {
+    let dataset = Dataset::open(job)?;
+    Ok(Inspection { input: describe(&dataset).0, ..dataset.inspect() })
+}
+
+/// The input with its storage, and the device that holds it.
+fn describe(dataset: &Dataset) -> (Input, Option<Device>) {
+    let device = dataset.paths().next().filter(|_| dataset.stored_bytes().is_some()).and_then(Device::of);
+    (Input { storage: device.as_ref().map(|device| device.storage.clone()), ..dataset.describe() }, device)
+}

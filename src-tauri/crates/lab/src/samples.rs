@@ -1,0 +1,74 @@
+//! Makes sample files: at a path that the user gives, or in the cache folder for the window.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use chokepoint_engine::{KINDS, Kind};
+use chokepoint_probe::Device;
+use chokepoint_report::{Bytes, Draft, Event, Field, Format, Problem, Result};
+
+use crate::{Emit, Remote};
+
+/// Larger than a processor's caches, and made in about a second.
+const CACHED_SIZE: Bytes = Bytes::mib(256);
+const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+
+pub struct Recipe {
+    pub kind: &'static Kind,
+    /// One of the kind's shapes; its first by default.
+    pub shape: Option<String>,
+    pub size: Bytes,
+    pub seed: u64,
+}
+
+/// Writes a sample to `path`, whole or not at all, and gives its size.
+pub fn generate(recipe: &Recipe, path: &Path, replace: bool, remote: &Remote, emit: Emit) -> Result<Bytes> {
+    let Recipe { kind, shape, size, seed } = recipe;
+    let names: Vec<_> = kind.shapes.iter().map(|(name, _)| *name).collect();
+    let shape = shape.as_ref().map_or(Some(0), |shape| names.iter().position(|name| name == shape));
+    let shape = shape.ok_or_else(|| {
+        Problem::usage(Field::Format, format!("The shapes of {} are {}.", kind.name, names.join(", ")))
+    })?;
+    let draft = (path != Path::new("-")).then(|| Draft::public(path, &[], replace)).transpose()?;
+    remote.attend();
+    let folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.to_owned()));
+    let free = folder
+        .filter(|_| draft.as_ref().is_some_and(Draft::is_regular))
+        .and_then(|folder| Device::of(&folder)?.free_bytes);
+    if let Some(free) = free.filter(|free| *free < size.0) {
+        let message = format!(
+            "The sample needs {size}, and the disk has {} free. Free some space, or ask for less.",
+            Bytes(free)
+        );
+        return Err(Problem::failure(message));
+    }
+    let (mut written, mut shown) = (0, Instant::now());
+    chokepoint_engine::generate(kind, shape, size.0, *seed, |bytes| {
+        let sent =
+            draft.as_ref().map_or_else(|| std::io::stdout().write_all(bytes), |draft| draft.file().write_all(bytes));
+        sent.map_err(|error| Problem::io("write", path, &error))?;
+        written += bytes.len() as u64;
+        if shown.elapsed() > PROGRESS_EVERY {
+            shown = Instant::now();
+            emit(Event::Preparing {
+                text: format!("Making a {size} sample"),
+                progress: Some(written as f32 / size.0 as f32),
+            });
+        }
+        if remote.is_stopped() { Err(Problem::failure("Stopped, so no sample was written.")) } else { Ok(()) }
+    })?;
+    draft.map_or(Ok(()), Draft::publish).map(|()| Bytes(written))
+}
+
+/// The sample of this format in the user's cache folder, made now if it is not there.
+pub fn cached(format: Format, remote: &Remote, emit: Emit) -> Result<PathBuf> {
+    let folder = dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("chokepoint");
+    let path =
+        folder.join(format!("sample.{}", if format == Format::Lines { "txt".to_owned() } else { format.to_string() }));
+    if let Some(kind) = KINDS.iter().find(|kind| kind.format == format && !path.is_file()) {
+        std::fs::create_dir_all(&folder).map_err(|error| Problem::io("make", &folder, &error))?;
+        generate(&Recipe { kind, shape: None, size: CACHED_SIZE, seed: 1 }, &path, true, remote, emit)?;
+    }
+    Ok(path)
+}

@@ -1,0 +1,71 @@
+//! Evicts or loads what a run is about to read, and no more of the input than that.
+
+use chokepoint_engine::{Mark, Plan};
+use chokepoint_report::{Bytes, Cache, Event, Pipeline, Result};
+
+use crate::{Emit, Remote};
+
+/// A run that may end early has this much prepared at first; then its rate says how much more.
+const FIRST_WINDOW: u64 = 256 << 20;
+/// Preparing goes in steps, so that a stop is noticed. They are multiples of the largest page.
+const EVICT_STEP: u64 = 128 << 20;
+const LOAD_STEP: u64 = 8 << 20;
+/// Preparing that takes longer than this is shown.
+const QUIET_S: f64 = 0.2;
+
+pub struct Staging {
+    /// Never `auto`.
+    pub cache: Cache,
+    /// The most of the input that can be expected to stay in the page cache.
+    room: u64,
+}
+
+impl Staging {
+    pub fn new(cache: Cache, size: Option<u64>, memory: Bytes) -> Self {
+        let room = (memory.0 / 2).max(LOAD_STEP);
+        let cache = match (cache, size) {
+            (_, None) => Cache::AsIs,
+            (Cache::Auto, Some(size)) if size > room && cfg!(target_os = "linux") => Cache::Cold,
+            (Cache::Auto, _) => Cache::AsIs,
+            (chosen, _) => chosen,
+        };
+        Self { cache, room }
+    }
+
+    /// Prepares the input from `mark` on, and says how far the run may then go.
+    /// `expected` is how much more the run is likely to read, if it may end before its pass does.
+    pub fn prepare(&self, plan: &Plan, mark: Mark, expected: Option<u64>, remote: &Remote, emit: Emit) -> Result<Mark> {
+        let (dataset, cold) = (plan.dataset(), self.cache == Cache::Cold);
+        let size = dataset.stored_bytes().unwrap_or(0);
+        if self.cache == Cache::AsIs || (!cold && mark.pass > 0 && size <= self.room) {
+            return Ok(Mark::NEVER);
+        }
+        // These pipelines cannot pause within a pass.
+        let whole = plan.pipeline() == Pipeline::FixedSplit || dataset.is_decoded();
+        let wanted = expected.filter(|_| !whole).map_or(size, |bytes| bytes.max(FIRST_WINDOW));
+        let step = if cold { EVICT_STEP } else { LOAD_STEP };
+        let end = size.min(mark.position + if cold { wanted } else { wanted.min(self.room) }.next_multiple_of(step));
+        let mut shown = std::time::Instant::now();
+        for start in (mark.position..end).step_by(step as usize).take_while(|_| !remote.is_stopped()) {
+            let part = start..end.min(start + step);
+            if cold { dataset.evict(part) } else { dataset.load(part) }?;
+            if shown.elapsed().as_secs_f64() > QUIET_S {
+                shown = std::time::Instant::now();
+                let text = if cold {
+                    "Evicting the input from the page cache"
+                } else {
+                    "Loading the input into the page cache"
+                };
+                emit(Event::Preparing {
+                    text: text.to_owned(),
+                    progress: Some((start - mark.position) as f32 / (end - mark.position) as f32),
+                });
+            }
+        }
+        Ok(if end == size || whole {
+            Mark { pass: mark.pass + 1, position: 0 }
+        } else {
+            Mark { position: end, ..mark }
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! The vocabulary that every other part of Chokepoint speaks: what was asked, what was measured and what it means.
+
+mod catalog;
+mod choices;
+mod event;
+mod file;
+mod input;
+mod job;
+mod machine;
+mod outcome;
+mod problem;
+mod report;
+mod sample;
+mod units;
+mod verdict;
+
+pub use catalog::Catalog;
+pub use choices::{Cache, Choice, Format, IoMode, Pipeline, Sharing, Transform};
+pub use event::{Control, Event, Request};
+pub use file::{Draft, refuse_inputs};
+pub use input::{Compression, Input, Inspection, Storage};
+pub use job::{Chunk, DEFAULT_CHUNK, Job, MAX_CHUNK, MAX_THREADS};
+pub use machine::Machine;
+pub use outcome::{Outcome, Place, Ranked, Tally};
+pub use problem::{Field, Problem, Result};
+pub use report::{Ending, Report, SCHEMA, Summary};
+pub use sample::{Sample, State, ThreadRow, Times};
+pub use units::{Bytes, Rate, Seconds, grouped, percent, plural, printable};
+pub use verdict::{Advice, Bound, Cause, Verdict};

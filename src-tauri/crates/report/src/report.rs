@@ -1,0 +1,86 @@
+//! The report: everything about one experiment, as one JSON document.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Bytes, Input, Job, Machine, Outcome, Pipeline, Rate, Sample, Seconds, ThreadRow, Verdict};
+
+/// The version of the report format.
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Report {
+    pub schema: u32,
+    /// The version of Chokepoint that measured it.
+    pub version: String,
+    /// When it began, in RFC 3339.
+    pub started: String,
+    pub ending: Ending,
+    /// With every default filled in.
+    pub job: Job,
+    pub input: Input,
+    pub machine: Machine,
+    pub result: Outcome,
+    pub summary: Summary,
+    pub samples: Vec<Sample>,
+    pub verdict: Verdict,
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// It did all that was asked.
+    Finished,
+    /// The user stopped it.
+    Stopped,
+}
+
+/// The whole run, all passes together. A figure that the OS did not give is `None`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Summary {
+    /// After any decoding.
+    pub bytes: Bytes,
+    pub stored_bytes: Bytes,
+    pub passes: Option<f64>,
+    pub wall_s: Seconds,
+    pub bytes_per_s: Rate,
+    pub user_s: Option<Seconds>,
+    pub system_s: Option<Seconds>,
+    pub bytes_per_core_s: Option<Rate>,
+    /// What real storage delivered.
+    pub storage_bytes: Option<Bytes>,
+    pub peak_rss_bytes: Option<Bytes>,
+    pub mean_read_bytes: Option<Bytes>,
+    pub mean_request_bytes: Option<Bytes>,
+    pub context_switches: Option<u64>,
+    /// The CPU time spent on sampling and diagnosis.
+    pub observer_s: Option<Seconds>,
+    pub threads: Vec<ThreadRow>,
+}
+
+impl Report {
+    /// The present moment, as `started` holds it.
+    pub fn now() -> String {
+        humantime::format_rfc3339_millis(std::time::SystemTime::now()).to_string()
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a report holds only what JSON can") + "\n"
+    }
+
+    /// What a partial result is of, such as "first 12% of the file".
+    pub fn partial_heading(&self) -> Option<String> {
+        let part = match self.result.input_share {
+            _ if self.result.complete => return None,
+            Some(share) => format!("{}% of the file", (share * 1000.0).floor() / 10.0),
+            None => format!("{} of the input", self.result.input_bytes.decimal()),
+        };
+        Some(if self.job.pipeline == Pipeline::FixedSplit {
+            format!("start of each part, {part}")
+        } else {
+            format!("first {part}")
+        })
+    }
+}
