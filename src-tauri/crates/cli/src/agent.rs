@@ -1,10 +1,11 @@
 //! Serves one request for the window, in JSON lines. It stops when its standard input closes.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Arc;
 
 use chokepoint_lab::Remote;
-use chokepoint_report::{Control, Problem, Result};
+use chokepoint_report::{Control, Event, Field, Problem, Request, Result};
 
 use crate::interrupt;
 
@@ -12,16 +13,40 @@ pub fn serve(remote: &Arc<Remote>) -> Result<()> {
     let mut line = String::new();
     let request = io::stdin().read_line(&mut line).and_then(|_| Ok(serde_json::from_str(&line)?));
     let request = request.map_err(|error| Problem::failure(format!("The request cannot be read: {error}.")))?;
+    if let Err(problem) = refuse_pipes(&request) {
+        send(Event::Failed { problem });
+        return Ok(());
+    }
+    if matches!(request, Request::Run { .. }) {
+        remote.hold();
+    }
     let own = remote.clone();
     std::thread::spawn(move || {
         let controls = io::stdin().lines().map_while(io::Result::ok).map_while(|line| serde_json::from_str(&line).ok());
         controls.take_while(|control| !matches!(control, Control::Stop)).for_each(|control| own.send(control));
         interrupt::stop(&own);
     });
-    chokepoint_lab::serve(request, remote, &mut |event| {
-        let line = serde_json::to_string(&event).expect("an event holds only what JSON can") + "\n";
-        // If the window has gone, so has standard input, which stops the experiment.
-        let _ = io::stdout().write_all(line.as_bytes());
-    });
+    chokepoint_lab::serve(request, remote, &mut send);
     Ok(())
+}
+
+fn send(event: Event) {
+    let line = serde_json::to_string(&event).expect("an event holds only what JSON can") + "\n";
+    // If the window has gone, so has standard input, which stops the experiment.
+    let _ = io::stdout().write_all(line.as_bytes());
+}
+
+/// The standard streams are the window's own, and a preview would use up the start of any other pipe.
+fn refuse_pipes(request: &Request) -> Result<()> {
+    let Some(job) = request.job() else { return Ok(()) };
+    let is_pipe = |path: &Path| path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir());
+    let field = match job.files.iter().any(|path| is_pipe(path)) {
+        true => Field::Files,
+        false if job.out.as_deref().is_some_and(is_pipe) => Field::Out,
+        false => return Ok(()),
+    };
+    Err(Problem::usage(
+        field,
+        "The window works on files and folders. For a pipe or a device, use the chokepoint command.",
+    ))
 }

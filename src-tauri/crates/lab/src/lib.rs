@@ -1,5 +1,6 @@
 //! Experiments made of the engine, the probes and the diagnosis: a request in, a stream of events and a report out.
 
+mod formats;
 mod notices;
 mod remote;
 mod run;
@@ -27,6 +28,9 @@ pub fn serve(request: Request, remote: &Remote, emit: Emit) {
             inspect(&job).map(|inspection| Event::Inspected { inspection: Box::new(inspection) })
         }
         Request::Run { job } => run(&job, remote, emit).map(|report| Event::Finished { report: Box::new(report) }),
+        Request::CompareFormats { job } => {
+            formats::compare(&job, remote, emit).map(|runs| Event::FormatsCompared { runs })
+        }
         Request::Sample { format } => samples::cached(format, remote, emit)
             .map(|path| Event::Generated { path: path.to_string_lossy().into_owned() }),
     };

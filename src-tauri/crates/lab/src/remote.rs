@@ -1,6 +1,7 @@
 //! The user's hand on an experiment that is running on another thread.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::{Duration, Instant};
 
 use chokepoint_report::Control;
 
@@ -9,13 +10,29 @@ pub struct Remote {
     stopped: AtomicBool,
     /// The experiment is looking for a stop, and has something to tidy up or report when it comes.
     attentive: AtomicBool,
+    /// A run is not to start its clock before [`Control::Ready`].
+    held: AtomicBool,
 }
 
 impl Remote {
     pub fn send(&self, control: Control) {
         match control {
             Control::Stop => self.stopped.store(true, SeqCst),
+            Control::Ready => self.held.store(false, SeqCst),
         }
+    }
+
+    pub fn hold(&self) {
+        self.held.store(true, SeqCst);
+    }
+
+    /// A window that is hidden draws nothing, so the wait has a limit.
+    pub(crate) fn await_ready(&self) {
+        let limit = Instant::now() + Duration::from_secs(1);
+        while self.held.load(SeqCst) && !self.is_stopped() && Instant::now() < limit {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        self.held.store(false, SeqCst);
     }
 
     pub fn is_stopped(&self) -> bool {

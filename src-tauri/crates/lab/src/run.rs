@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use chokepoint_diagnose::diagnose;
 use chokepoint_engine::{Dataset, Plan, Run, Status};
-use chokepoint_report::{Bytes, Ending, Event, Job, MAX_THREADS, Report, Result, SCHEMA, Sample};
+use chokepoint_report::{Bytes, Ending, Event, FOREVER, Job, MAX_THREADS, Report, Result, SCHEMA, Sample};
 
 use crate::sampler::Sampler;
 use crate::staging::Staging;
@@ -34,6 +34,8 @@ pub fn run(job: &Job, remote: &Remote, emit: Emit) -> Result<Report> {
     let plan = Plan::new(&job, dataset, memory)?;
     let run = Run::start(plan, || remote.attend())?;
     emit(Event::Started { job: Box::new(job.clone()), input: Box::new(input.clone()) });
+
+    remote.await_ready();
 
     let mut sampler = Sampler::new(&run, device.as_ref(), machine.usable_cores);
     let samples = supervise(&run, &job, &staging, &mut sampler, remote, emit)?;
@@ -73,7 +75,8 @@ fn supervise(
         let (mut sample, verdict) = sampler.sample();
         let by_time = duration.map(|duration| sample.t_s.0 / duration);
         let by_size = size.map(|size| sampler.measured().stored_bytes as f64 / size.max(1) as f64);
-        sample.progress = by_time.or(by_size).map(|share| share.min(1.0) as f32);
+        sample.progress =
+            by_time.or(by_size).filter(|_| job.duration < Some(FOREVER)).map(|share| share.min(1.0) as f32);
         samples.push(sample.clone());
         emit(Event::Sampled { sample, verdict });
     };
@@ -118,7 +121,7 @@ fn supervise(
         }
     }
     sampler.pause();
-    if samples.is_empty() || sampler.elapsed() - samples[samples.len() - 1].t_s.0 > 0.1 {
+    if samples.is_empty() {
         take_sample(sampler, &mut samples, emit);
     }
     Ok(samples)

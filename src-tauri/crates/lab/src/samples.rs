@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use chokepoint_engine::{KINDS, Kind};
 use chokepoint_probe::Device;
-use chokepoint_report::{Bytes, Draft, Event, Field, Format, Problem, Result};
+use chokepoint_report::{Bytes, Draft, Event, Field, Format, Problem, Result, printable};
 
 use crate::{Emit, Remote};
 
@@ -32,16 +32,10 @@ pub fn generate(recipe: &Recipe, path: &Path, replace: bool, remote: &Remote, em
     })?;
     let draft = (path != Path::new("-")).then(|| Draft::public(path, &[], replace)).transpose()?;
     remote.attend();
-    let folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.to_owned()));
-    let free = folder
-        .filter(|_| draft.as_ref().is_some_and(Draft::is_regular))
-        .and_then(|folder| Device::of(&folder)?.free_bytes);
-    if let Some(free) = free.filter(|free| *free < size.0) {
-        let message = format!(
-            "The sample needs {size}, and the disk has {} free. Free some space, or ask for less.",
-            Bytes(free)
-        );
-        return Err(Problem::failure(message));
+    if let Some(folder) = std::path::absolute(path).ok().as_deref().and_then(Path::parent)
+        && draft.as_ref().is_some_and(Draft::is_regular)
+    {
+        check_room(folder, *size)?;
     }
     let (mut written, mut shown) = (0, Instant::now());
     chokepoint_engine::generate(kind, shape, size.0, *seed, |bytes| {
@@ -63,12 +57,27 @@ pub fn generate(recipe: &Recipe, path: &Path, replace: bool, remote: &Remote, em
 
 /// The sample of this format in the user's cache folder, made now if it is not there.
 pub fn cached(format: Format, remote: &Remote, emit: Emit) -> Result<PathBuf> {
-    let folder = dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("chokepoint");
-    let path =
-        folder.join(format!("sample.{}", if format == Format::Lines { "txt".to_owned() } else { format.to_string() }));
+    let path = cache_folder()?
+        .join(format!("sample.{}", if format == Format::Lines { "txt".to_owned() } else { format.to_string() }));
     if let Some(kind) = KINDS.iter().find(|kind| kind.format == format && !path.is_file()) {
-        std::fs::create_dir_all(&folder).map_err(|error| Problem::io("make", &folder, &error))?;
         generate(&Recipe { kind, shape: None, size: CACHED_SIZE, seed: 1 }, &path, true, remote, emit)?;
     }
     Ok(path)
+}
+
+/// Where generated data is kept.
+pub fn cache_folder() -> Result<PathBuf> {
+    let folder = dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("chokepoint");
+    std::fs::create_dir_all(&folder).map_err(|error| Problem::io("make", &folder, &error))?;
+    Ok(folder)
+}
+
+pub fn check_room(folder: &Path, needed: Bytes) -> Result<()> {
+    match Device::of(folder).and_then(|device| device.free_bytes).map(Bytes).filter(|free| *free < needed) {
+        None => Ok(()),
+        Some(free) => {
+            let folder = printable(&folder.to_string_lossy());
+            Err(Problem::failure(format!("That needs {needed} in {folder}, which has {free} free. Free some space.")))
+        }
+    }
 }

@@ -4,8 +4,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
-    Bound, Bytes, Cache, Cause, Choice, DEFAULT_CHUNK, Field, Format, IoMode, Job, MAX_CHUNK, MAX_THREADS, Pipeline,
-    Sharing, State, Transform,
+    Bound, Bytes, Cache, Cause, Choice, DEFAULT_CHUNK, FOREVER, Field, Format, IoMode, Job, MAX_CHUNK, MAX_THREADS,
+    Pipeline, Seconds, Sharing, State, Transform,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -24,6 +24,7 @@ pub struct Catalog {
     default_chunk_bytes: Bytes,
     max_chunk_bytes: Bytes,
     max_threads: u32,
+    forever_s: Seconds,
 }
 
 /// A transform on a format that it suits.
@@ -71,6 +72,7 @@ impl Default for Catalog {
             default_chunk_bytes: DEFAULT_CHUNK,
             max_chunk_bytes: MAX_CHUNK,
             max_threads: MAX_THREADS,
+            forever_s: FOREVER,
         }
     }
 }

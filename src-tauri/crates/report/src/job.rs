@@ -13,6 +13,8 @@ use crate::{Bytes, Cache, Field, Format, IoMode, Pipeline, Problem, Rate, Result
 pub const DEFAULT_CHUNK: Bytes = Bytes::kib(256);
 pub const MAX_CHUNK: Bytes = Bytes::mib(1024);
 pub const MAX_THREADS: u32 = 1024;
+/// The duration of a run that goes on until it is stopped: a year.
+pub const FOREVER: Seconds = Seconds(365.25 * 86_400.0);
 const DEFAULT_TOP: u32 = 10;
 
 const WHAT: &str = "What to do";

@@ -16,10 +16,10 @@ mod verdict;
 
 pub use catalog::Catalog;
 pub use choices::{Cache, Choice, Format, IoMode, Pipeline, Sharing, Transform};
-pub use event::{Control, Event, Request};
+pub use event::{Control, Event, FormatRun, Request};
 pub use file::{Draft, refuse_inputs};
 pub use input::{Compression, Input, Inspection, Storage};
-pub use job::{Chunk, DEFAULT_CHUNK, Job, MAX_CHUNK, MAX_THREADS};
+pub use job::{Chunk, DEFAULT_CHUNK, FOREVER, Job, MAX_CHUNK, MAX_THREADS};
 pub use machine::Machine;
 pub use outcome::{Outcome, Place, Ranked, Tally};
 pub use problem::{Field, Problem, Result};

@@ -1,0 +1,28 @@
+// `npm run bench -- [SUITE...] [--only RE] [--size 1GiB] [--cache warm] [--rounds 5]`
+import { parseArgs } from "node:util";
+import { pythonPeers, ripgrep, rust, SYSTEM, systemPackages } from "./setup.mjs";
+import { fail, run } from "./shell.mjs";
+
+const SUITES = ["speed", "scaling", "window"];
+const text = { type: "string" };
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: text, size: text, cache: text, rounds: text, seed: text },
+});
+const unknown = positionals.find((name) => !SUITES.includes(name));
+if (unknown) fail(`There is no benchmark "${unknown}". Choose from ${SUITES.join(", ")}.`);
+
+rust();
+systemPackages(SYSTEM.bench);
+pythonPeers();
+ripgrep();
+const suites = positionals.length > 0 ? positionals : SUITES;
+if (suites.includes("window")) {
+  systemPackages(SYSTEM.test);
+  await import("./build.mjs");
+} else run("cargo", ["build", "--release", "--locked", "-p", "chokepoint"]);
+const options = { ...values, only: new RegExp(values.only ?? ""), rounds: Number(values.rounds ?? 5) };
+for (const suite of suites) {
+  console.log(`\n## ${suite}\n`);
+  await (await import(`../tests/bench/${suite}.mjs`)).default(options);
+}

@@ -1,0 +1,15 @@
+// `npm test`: every check and test.
+import "./check.mjs";
+import "./build.mjs";
+import { SYSTEM, systemPackages, webDriver } from "./setup.mjs";
+import { run } from "./shell.mjs";
+
+run("cargo", ["test", "--locked"]);
+// The window is driven through WebKitGTK's WebDriver, which only Linux has.
+const projects = ["logic", "cli"];
+if (process.platform === "linux") {
+  systemPackages(SYSTEM.test);
+  webDriver();
+  projects.push("window");
+}
+run("npx", ["vitest", "run", ...projects.flatMap((name) => ["--project", name])]);

@@ -1,0 +1,107 @@
+// Opens the real window under Xvfb, and drives it through tauri-driver.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { remote } from "webdriverio";
+import { tool } from "../../scripts/setup.mjs";
+import { built, root } from "../../scripts/shell.mjs";
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  server.close();
+  return port;
+}
+
+/** A screen of its own, and the environment of a user with an empty home. */
+export async function desktop({ size = "1280x800", env = {} } = {}) {
+  const home = mkdtempSync(join(root, "target/home-"));
+  const screen = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const display = `:${String((await once(screen.stdout, "data"))[0]).trim()}`;
+  const own = {
+    HOME: home,
+    XDG_CACHE_HOME: join(home, "cache"),
+    XDG_DATA_HOME: join(home, "data"),
+    XDG_CONFIG_HOME: join(home, "config"),
+  };
+  return {
+    home,
+    env: { ...process.env, ...own, DISPLAY: display, GDK_BACKEND: "x11", NO_AT_BRIDGE: "1", ...env },
+    close() {
+      screen.kill();
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+export async function openWindow({ env }, args = []) {
+  const [port, nativePort] = [await freePort(), await freePort()];
+  const flags = ["--port", port, "--native-port", nativePort].map(String);
+  const driver = spawn(tool("tauri-driver"), flags, { env, stdio: "ignore", detached: true });
+  const answers = () =>
+    fetch(`http://127.0.0.1:${port}/status`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  for (let tries = 0; tries < 200 && !(await answers()); tries++) await sleep(50);
+  const capabilities = {
+    "tauri:options": { application: built("chokepoint-app"), args },
+    "wdio:enforceWebDriverClassic": true,
+  };
+  const page = await remote({
+    hostname: "127.0.0.1",
+    port,
+    capabilities,
+    logLevel: "silent",
+    waitforTimeout: 30_000,
+    waitforInterval: 100,
+  });
+  const labelled = (label) => page.$(`[aria-label="${label}"]`);
+  const window = {
+    page,
+    labelled,
+    /** The text of the first element that the selector finds, or null. */
+    text: (selector) => page.execute((selector) => document.querySelector(selector)?.textContent ?? null, selector),
+    fact: (name) => window.text(`[data-test="${name}"]`),
+    verdict: () => page.execute(() => ({ ...document.querySelector(".words")?.dataset })),
+    click: (name) => page.$(`button=${name}`).click(),
+    choose: (label, option) => labelled(label).selectByVisibleText(option),
+    async type(label, text) {
+      await labelled(label).click();
+      await page.keys(["Control", "a"]);
+      await labelled(label).addValue(text);
+    },
+    /** Moves a slider with the arrow keys until it shows this value. */
+    async slide(label, key, shown) {
+      const slider = await labelled(label);
+      await page.execute((slider) => slider.focus(), slider);
+      for (let steps = 0; (await slider.getAttribute("aria-valuetext")) !== shown; steps++) {
+        if (steps > 40) throw new Error(`${label} never shows ${shown}`);
+        await page.keys(key);
+      }
+    },
+    async openFile(path) {
+      await window.type("File path", path);
+      await page.keys("Enter");
+    },
+    start: () => page.$('[data-test="run"]').click(),
+    /** Waits for the run that has been started to end. */
+    async finished() {
+      await page.waitUntil(
+        async () => (await window.fact("run")).includes("Run") && (await window.fact("Wall")) !== null,
+      );
+    },
+    async close() {
+      await page.deleteSession().catch(() => {});
+      process.kill(-driver.pid);
+    },
+  };
+  await labelled("File path").waitForExist();
+  return window;
+}

@@ -1,0 +1,62 @@
+// The only module that talks to the shell.
+import { Channel, invoke } from "@tauri-apps/api/core";
+import { getCurrentWebview } from "@tauri-apps/api/webview";
+import type { Catalog, Control, Event, Job, Problem, Report, Request } from "./types";
+
+export interface Opening {
+  catalog: Catalog;
+  home: string | null;
+  job: Job;
+  start: boolean;
+}
+
+export interface Experiment {
+  /** Settles after the last event. */
+  ended: Promise<void>;
+  control: (control: Control) => void;
+}
+
+export const opening = (): Promise<Opening> => invoke("opening");
+
+export const asProblem = (error: unknown): Problem =>
+  typeof error === "object" && error !== null && "usage" in error
+    ? (error as Problem)
+    : { message: String(error), field: null, usage: false };
+
+export function begin(request: Request, onEvent: (event: Event) => void): Experiment {
+  const events = new Channel<Event | null>();
+  const begun = invoke("begin", { request, events });
+  const ended = new Promise<void>((end) => {
+    events.onmessage = (event) => (event === null ? end() : onEvent(event));
+    begun.catch((error: unknown) => {
+      onEvent({ kind: "failed", problem: asProblem(error) });
+      end();
+    });
+  });
+  return {
+    ended,
+    control: (control) => void Promise.allSettled([begun.then(() => invoke("control", { id: events.id, control }))]),
+  };
+}
+
+/** The last event of an experiment whose others do not matter. */
+export async function ask(request: Request): Promise<Event | undefined> {
+  let last: Event | undefined;
+  await begin(request, (event) => {
+    last = event;
+  }).ended;
+  return last;
+}
+
+export const pickInput = (folder: boolean): Promise<string[]> => invoke("pick_input", { folder });
+
+export const saveReport = (report: Report): Promise<string | null> => invoke("save_report", { report });
+
+/** Calls `hover` as files are dragged over the window and away, and `drop` when they are let go. */
+export function onFileDrop(hover: (over: boolean) => void, drop: (paths: string[]) => void): () => void {
+  const listening = getCurrentWebview().onDragDropEvent(({ payload }) => {
+    hover(payload.type === "enter" || payload.type === "over");
+    if (payload.type === "drop" && payload.paths.length > 0) drop(payload.paths);
+  });
+  return () => void listening.then((stop) => stop());
+}

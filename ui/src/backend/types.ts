@@ -1,0 +1,359 @@
+// Generated from the report crate by its `typescript` test.
+
+export type Advice = { text: string, 
+/**
+ * Added to the same `run` command, these apply the advice. Empty when no setting does.
+ */
+flags: Array<string>, predicted_bytes_per_s: Rate | null, };
+
+export type Bound = "cpu" | "io" | "neither" | "unknown";
+
+/**
+ * A size. Shown in binary units, as buffers are; [`Bytes::decimal`] shows an amount of data.
+ */
+export type Bytes = number;
+
+export type Cache = "auto" | "as-is" | "cold" | "warm";
+
+export type Catalog = { formats: Array<Choice<Format>>, tables: Array<Format>, transforms: Array<Choice<Transform>>, uses: Array<Use>, io_modes: Array<Choice<IoMode>>, caches: Array<Choice<Cache>>, pipelines: Array<Choice<Pipeline>>, sharings: Array<Choice<Sharing>>, states: Array<Choice<State>>, causes: Array<CauseName>, default_job: Job, default_chunk_bytes: Bytes, max_chunk_bytes: Bytes, max_threads: number, forever_s: Seconds, };
+
+export type Cause = "all-cores" | "one-core" | "small-reads" | "memory-copy" | "garbage-collection" | "bandwidth" | "latency" | "output" | "no-overlap" | "contention" | "imbalance" | "starved" | "idle" | "too-short" | "unclear";
+
+export type CauseName = { cause: Cause, bound: Bound, label: string, };
+
+/**
+ * One entry of a menu.
+ */
+export type Choice<T> = { value: T, label: string, help: string, };
+
+export type Compression = "gzip" | "zstd";
+
+export type Control = { "kind": "stop" } | { "kind": "ready" };
+
+export type Ending = "finished" | "stopped";
+
+export type Event = { "kind": "machine", machine: Machine, } | { "kind": "inspected", inspection: Inspection, } | { "kind": "preparing", text: string, progress: number | null, } | { "kind": "generated", path: string, } | { "kind": "started", job: Job, input: Input, } | { "kind": "sampled", sample: Sample, verdict: Verdict, } | { "kind": "finished", report: Report, } | { "kind": "formats_compared", runs: Array<FormatRun>, } | { "kind": "failed", problem: Problem, };
+
+/**
+ * A setting of a job, so that the window can show a problem beside its cause.
+ */
+export type Field = "files" | "format" | "transform" | "pattern" | "columns" | "column" | "prefix" | "field" | "to" | "site" | "threads" | "chunk" | "read_size" | "io" | "cache" | "duration" | "pipeline" | "sim_disk" | "sim_latency" | "sim_cpu" | "out" | "delimiter" | "skip" | "encoding";
+
+export type Format = "lines" | "csv" | "jsonl" | "log" | "maf" | "bsv" | "psv";
+
+/**
+ * One job on the same rows in one format.
+ */
+export type FormatRun = { format: Format, stored_bytes: Bytes, records: number | null, pass_s: Seconds, bytes_per_s: Rate, cause: Cause, output_xxh64: string | null, };
+
+export type Input = { 
+/**
+ * The file's or folder's name, without the folders above it.
+ */
+name: string, shards: number, 
+/**
+ * Unknown for a pipe.
+ */
+stored_bytes: Bytes | null, format: Format, 
+/**
+ * What the file is when no format here reads its records, such as "a Parquet file".
+ */
+foreign: string | null, compression: Compression | null, 
+/**
+ * The encoding that is decoded to UTF-8, if any.
+ */
+encoding: string | null, delimiter: string | null, line_ending: string | null, 
+/**
+ * The cells in a table's first row.
+ */
+width: number | null, header: Array<string> | null, storage: Storage | null, };
+
+/**
+ * An input with a look at its first records.
+ */
+export type Inspection = { input: Input, description: string, 
+/**
+ * A table's rows as cells; any other record as one cell. Long text is cut.
+ */
+records: Array<Array<string>>, 
+/**
+ * The paths of the values in the first JSON records.
+ */
+fields: Array<string>, notices: Array<string>, };
+
+export type IoMode = "read" | "mmap" | "direct";
+
+export type Job = { 
+/**
+ * The input: files (shards of one data set), a folder, or - for standard input; plain, gzip or zstd
+ */
+files: Array<string>, 
+/**
+ * The input's format [default: detected]
+ */
+format: Format | null, 
+/**
+ * The work to do on each record
+ */
+transform: Transform, 
+/**
+ * The regular expression for grep, or for the URLs that top-requests counts as hits
+ */
+pattern: string | null, 
+/**
+ * The columns to select, by name or by number from 1, such as 3,7
+ */
+columns: string | null, 
+/**
+ * The column for count-prefix or tally, by name or by number from 1
+ */
+column: string | null, 
+/**
+ * The text that count-prefix looks for at the start of the cell
+ */
+prefix: string | null, 
+/**
+ * The JSON field to tally, such as user.tags.0
+ */
+field: string | null, 
+/**
+ * The format that convert writes: csv, bsv or psv
+ */
+to: Format | null, 
+/**
+ * Referrers that start with this are left out of top-requests
+ */
+site: string | null, 
+/**
+ * How many keys of each tally to list [default: 10]
+ */
+top: number | null, 
+/**
+ * Workers, 1 to 1024 [default: the usable cores]
+ */
+threads: number | null, 
+/**
+ * The unit of work that a thread claims, 1 byte to 1GiB [default: 256KiB]
+ */
+chunk_bytes: Bytes | null, 
+/**
+ * The most that one read call asks for [default: the chunk]
+ */
+read_size_bytes: Bytes | null, 
+/**
+ * How the bytes get into memory
+ */
+io: IoMode, 
+/**
+ * The state of the page cache for each pass
+ */
+cache: Cache, 
+/**
+ * Repeat passes, or stop early, to last this long [default: one whole pass]
+ */
+duration_s: Seconds | null, 
+/**
+ * How reading and processing are shared among threads
+ */
+pipeline: Pipeline, 
+/**
+ * How workers share a tally
+ */
+tally: Sharing, 
+/**
+ * Simulate a disk with one queue of this rate, such as 240MB/s
+ */
+sim_disk_bytes_per_s: Rate | null, 
+/**
+ * Simulate a disk on which each request waits this long, such as 2ms
+ */
+sim_latency_s: Seconds | null, 
+/**
+ * Simulate a slow parser: burn CPU time so that one core manages this rate
+ */
+sim_cpu_bytes_per_s: Rate | null, 
+/**
+ * Write the output to this path, or - for standard output [default: produce it and discard it]
+ */
+out: string | null, 
+/**
+ * Let --out replace a file
+ */
+force: boolean, 
+/**
+ * Add the output's XXH64, as xxhsum prints it
+ */
+checksum: boolean, 
+/**
+ * The character between CSV cells, or "tab"
+ */
+delimiter: string | null, 
+/**
+ * The table's first row is a record, not a header
+ */
+no_header: boolean, 
+/**
+ * Skip this many lines at the top of each file
+ */
+skip: number | null, 
+/**
+ * Decode the input to UTF-8 from this encoding, such as latin1, utf-16le or shift_jis
+ */
+encoding: string | null, };
+
+export type Machine = { cpu: string | null, 
+/**
+ * The cores that the machine shows.
+ */
+cores: number, 
+/**
+ * The cores that affinity and any quota leave to this process.
+ */
+usable_cores: number, memory_bytes: Bytes | null, os: string | null, arch: string, 
+/**
+ * The vector instructions that the engine chose.
+ */
+vectors: string, };
+
+/**
+ * A figure that the transform does not produce is `None`.
+ */
+export type Outcome = { 
+/**
+ * False when the run ended early; the figures are then those of the input's first `input_share`.
+ */
+complete: boolean, input_share: number | null, 
+/**
+ * The bytes that these figures cover, after any decoding.
+ */
+input_bytes: Bytes, records: number | null, matches: number | null, malformed: number | null, first_malformed_offset: number | null, 
+/**
+ * Where the first few malformed records start.
+ */
+malformed_at: Array<Place>, tallies: { [key in string]: Tally }, output_bytes: Bytes | null, output_xxh64: string | null, 
+/**
+ * The first rows of output, as cells. Long text is cut.
+ */
+output_preview: Array<Array<string>>, };
+
+export type Pipeline = "parallel" | "single-reader" | "line-reader" | "lockstep" | "fixed-split";
+
+export type Place = { 
+/**
+ * The shard's name, when there are several.
+ */
+file: string | null, offset: number, };
+
+export type Problem = { message: string, field: Field | null, 
+/**
+ * The request was wrong, as opposed to failing while it was carried out.
+ */
+usage: boolean, };
+
+export type Ranked = { key: string, count: number, };
+
+/**
+ * Bytes a second. Shown in decimal units.
+ */
+export type Rate = number;
+
+export type Report = { schema: number, 
+/**
+ * The version of Chokepoint that measured it.
+ */
+version: string, 
+/**
+ * When it began, in RFC 3339.
+ */
+started: string, ending: Ending, 
+/**
+ * With every default filled in.
+ */
+job: Job, input: Input, machine: Machine, result: Outcome, summary: Summary, samples: Array<Sample>, verdict: Verdict, notices: Array<string>, };
+
+export type Request = { "kind": "machine" } | { "kind": "inspect", job: Job, } | { "kind": "run", job: Job, } | { "kind": "compare_formats", job: Job, } | { "kind": "sample", format: Format, };
+
+/**
+ * The interval that ends at `t_s`. A figure that the OS did not give is `None`.
+ */
+export type Sample = { t_s: Seconds, bytes_per_s: Rate, 
+/**
+ * Before decoding, for an input that is decoded.
+ */
+stored_bytes_per_s: Rate | null, 
+/**
+ * What storage delivered to this job; the simulated disk's figure when there is one.
+ */
+disk_bytes_per_s: Rate | null, disk_written_bytes_per_s: Rate | null, 
+/**
+ * The whole device's traffic, other programs included.
+ */
+device_bytes_per_s: Rate | null, device_written_bytes_per_s: Rate | null, 
+/**
+ * From 0 to 1 for each core of the machine; empty for an interval too short to measure.
+ */
+core_busy: Array<number>, buffer_bytes: Bytes, 
+/**
+ * How full the queue of chunks between reading and writing is, from 0 to 1.
+ */
+queue_fill: number | null, rss_bytes: Bytes | null, threads: Array<ThreadRow>, 
+/**
+ * How much of the run is done, from 0 to 1.
+ */
+progress: number | null, 
+/**
+ * The verdict at this moment.
+ */
+cause: Cause | null, };
+
+export type Seconds = number;
+
+export type Sharing = "private" | "shared" | "sharded";
+
+export type State = "processing" | "decoding" | "merging" | "reading" | "writing" | "storage_wait" | "output_wait" | "input_wait" | "lock_wait" | "peer_wait" | "runnable";
+
+/**
+ * Where the input is kept.
+ */
+export type Storage = { device: string, file_system: string, };
+
+/**
+ * The whole run, all passes together. A figure that the OS did not give is `None`.
+ */
+export type Summary = { 
+/**
+ * After any decoding.
+ */
+bytes: Bytes, stored_bytes: Bytes, passes: number | null, wall_s: Seconds, bytes_per_s: Rate, user_s: Seconds | null, system_s: Seconds | null, bytes_per_core_s: Rate | null, 
+/**
+ * What real storage delivered.
+ */
+storage_bytes: Bytes | null, peak_rss_bytes: Bytes | null, mean_read_bytes: Bytes | null, mean_request_bytes: Bytes | null, context_switches: number | null, 
+/**
+ * The CPU time spent on sampling and diagnosis.
+ */
+observer_s: Seconds | null, threads: Array<ThreadRow>, };
+
+export type Tally = { distinct: number, top: Array<Ranked>, };
+
+/**
+ * Where the time of one thread went, or that of `count` like threads on average.
+ */
+export type ThreadRow = { name: string, count: number, shares: { [key in State]?: number }, };
+
+export type Transform = "read" | "count" | "parse" | "grep" | "select" | "reverse" | "count-prefix" | "tally" | "convert" | "top-requests" | "index";
+
+/**
+ * A transform on a format that it suits.
+ */
+export type Use = { format: Format, transform: Transform, fields: Array<Field>, writes_output: boolean, tallies: boolean, };
+
+export type Verdict = { bound: Bound, cause: Cause, headline: string, evidence: Array<string>, 
+/**
+ * What will not help.
+ */
+futile: string | null, 
+/**
+ * Best first.
+ */
+advice: Array<Advice>, };

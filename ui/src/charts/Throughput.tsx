@@ -1,0 +1,57 @@
+import type { Sample } from "../backend/types";
+import { valueScale } from "../logic/scales";
+import { figure, rate, rateUnit } from "../logic/units";
+import type { Trace } from "./Frame";
+import { Panel } from "./Panel";
+import { TimeChart, type Timeline } from "./TimeChart";
+
+/** A line that stays below this share of the job's own peak would only lie on the axis, and is left out. */
+const VISIBLE = 0.02;
+
+export function Throughput({ simulated, ...timeline }: Timeline & { simulated: boolean }) {
+  const disk = simulated ? "simulated disk" : "disk";
+  const beyond = (all: number | null, own: number | null): number | null =>
+    all === null ? null : Math.max(0, all - (own ?? 0));
+  const job: Trace = { label: "job", colour: "ink", mark: "line", value: (sample) => sample.bytes_per_s };
+  const read: Trace = {
+    label: `${disk} read`,
+    colour: "io",
+    mark: "area",
+    value: (sample) => sample.disk_bytes_per_s,
+  };
+  const others: Trace[] = [
+    { label: "as stored", colour: "cpu", mark: "dashed", value: (sample) => sample.stored_bytes_per_s },
+    { label: "disk written", colour: "output_wait", mark: "line", value: (sample) => sample.disk_written_bytes_per_s },
+    { label: "device read", colour: "faint", mark: "line", value: (sample) => sample.device_bytes_per_s },
+    { label: "device written", colour: "faint", mark: "dashed", value: (sample) => sample.device_written_bytes_per_s },
+  ];
+  const peakOf = (value: (sample: Sample) => number | null): number =>
+    timeline.samples.reduce((peak, sample) => Math.max(peak, value(sample) ?? 0), 0);
+  // The device's line is worth showing only where it is not just the job's own.
+  const apart = (trace: Trace) => (sample: Sample) =>
+    trace.label === "device read" && !simulated
+      ? beyond(sample.device_bytes_per_s, 1.1 * (sample.disk_bytes_per_s ?? 0))
+      : trace.value(sample);
+  const traces = [read, job, ...others.filter((trace) => peakOf(apart(trace)) > VISIBLE * peakOf(job.value))];
+  const { unit, ...scale } = valueScale(Math.max(...traces.map((trace) => peakOf(trace.value))), rateUnit);
+  const inUnit = (trace: Trace): Trace => ({
+    ...trace,
+    value: (sample) => {
+      const value = trace.value(sample);
+      return value === null ? null : value / unit.size;
+    },
+  });
+  const details = (sample: Sample): [string, string][] =>
+    [job, read, ...others].flatMap(({ label, value }) => {
+      const found = value(sample);
+      return found === null && label === "as stored" ? [] : [[label, found === null ? "unavailable" : rate(found)]];
+    });
+  const help =
+    "How fast the job gets through its input, and how much of that storage delivers. A disk line at zero means " +
+    "that the input comes from the page cache. The device's lines include other programs.";
+  return (
+    <Panel title="Throughput" unit={unit.name} help={help} keys={traces}>
+      <TimeChart {...timeline} axis={{ ...scale, label: figure }} traces={traces.map(inUnit)} details={details} />
+    </Panel>
+  );
+}

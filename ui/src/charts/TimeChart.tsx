@@ -1,0 +1,56 @@
+import { useMemo } from "react";
+import type { Sample } from "../backend/types";
+import { thinned } from "../logic/scales";
+import { Canvas, type Surface } from "./Canvas";
+import { AREA_OPACITY, type Axis, DASHES, Frame, type Resting, type Trace } from "./Frame";
+
+/** What every chart over time is given. */
+export interface Timeline {
+  samples: Sample[];
+  span: number;
+  live: boolean;
+}
+
+interface Props extends Timeline {
+  axis: Axis;
+  shares?: boolean;
+  traces: Trace[];
+  details: Resting["details"];
+}
+
+/** More points than this would be finer than the screen. */
+const MOST_POINTS = 600;
+
+export const useShown = (samples: Sample[]): Sample[] =>
+  useMemo(() => thinned(samples, MOST_POINTS, (sample) => sample.bytes_per_s), [samples]);
+
+export function TimeChart({ samples, span, live, axis, shares, traces, details }: Props) {
+  const shown = useShown(samples);
+  const draw = ({ pen, width, height, colour }: Surface): void => {
+    pen.lineJoin = "round";
+    const x = (sample: Sample | undefined): number => ((sample?.t_s ?? 0) / span) * width;
+    for (const { mark, value, colour: name } of traces) {
+      pen.strokeStyle = pen.fillStyle = colour(name);
+      pen.lineWidth = mark === "area" ? 1 : 1.75;
+      pen.setLineDash(mark === "dashed" ? DASHES : []);
+      pen.beginPath();
+      for (const sample of shown) {
+        const y = value(sample);
+        if (y !== null) pen.lineTo(x(sample), 1 + (1 - y / axis.top) * (height - 2));
+      }
+      pen.stroke();
+      if (mark !== "area") continue;
+      pen.lineTo(x(shown.at(-1)), height);
+      pen.lineTo(x(shown[0]), height);
+      pen.globalAlpha = AREA_OPACITY;
+      pen.fill();
+      pen.globalAlpha = 1;
+    }
+  };
+  return (
+    <>
+      <Frame span={span} axis={axis} shares={shares} resting={live ? null : { samples: shown, traces, details }} />
+      {live && <Canvas className="in-frame" draw={draw} />}
+    </>
+  );
+}

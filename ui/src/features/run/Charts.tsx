@@ -1,0 +1,33 @@
+import { useShallow } from "zustand/react/shallow";
+import { Buffers } from "../../charts/Buffers";
+import { Cores } from "../../charts/Cores";
+import { Ribbon } from "../../charts/Ribbon";
+import { Threads } from "../../charts/Threads";
+import { Throughput } from "../../charts/Throughput";
+import { simulatesDisk } from "../../logic/describe";
+import { timeSpan } from "../../logic/scales";
+import { catalog, machine } from "../../state/facts";
+import { useRun } from "../../state/run";
+
+/** The thread legend covers this many samples, so that it does not flicker. */
+const REMEMBERED = 25;
+
+export function Charts() {
+  const { samples, live, job, report } = useRun(
+    useShallow(({ samples, live, job, report }) => ({ samples, live, job, report })),
+  );
+  const last = samples.at(-1);
+  const span = timeSpan(report?.summary.wall_s ?? last?.t_s ?? 0, job?.duration_s ?? null, live);
+  const timeline = { samples, span, live };
+  const rows = report?.summary.threads ?? last?.threads ?? [];
+  const seen = report ? rows : samples.slice(-REMEMBERED).flatMap((sample) => sample.threads);
+  return (
+    <section className="charts" aria-label="Charts">
+      <Throughput {...timeline} simulated={simulatesDisk(job)} />
+      <Cores {...timeline} cores={report?.machine.cores ?? machine?.cores ?? 1} />
+      <Threads rows={rows} seen={seen} states={catalog.states} live={live} />
+      <Buffers {...timeline} />
+      <Ribbon {...timeline} causes={catalog.causes} />
+    </section>
+  );
+}

@@ -1,0 +1,80 @@
+import { File, FlaskConical, Folder } from "lucide-react";
+import { useState } from "react";
+import { pickInput } from "../../backend";
+import { Grid } from "../../controls/Grid";
+import { typedPath } from "../../logic/job";
+import { amount, plural } from "../../logic/units";
+import { home } from "../../state/facts";
+import { trySample, useRun } from "../../state/run";
+import { chooseFiles, useSetup } from "../../state/setup";
+import { Complaint } from "./Setting";
+
+export async function browse(folder: boolean): Promise<void> {
+  const paths = await pickInput(folder);
+  if (paths.length > 0) await chooseFiles(paths);
+}
+
+export function InputPicker() {
+  const files = useSetup((state) => state.job.files);
+  const inspection = useSetup((state) => state.inspection);
+  const busy = useRun((state) => state.busy);
+  const [typed, setTyped] = useState<string | null>(null);
+  // A path is looked at only when it is finished: half of one may be a folder with a million files in it.
+  const commit = (): void => {
+    const path = typed === null ? "" : typedPath(typed, home);
+    if (path) void chooseFiles([path]);
+    setTyped(null);
+  };
+  const input = inspection?.input;
+  return (
+    <section className="input">
+      <div className="path">
+        <input
+          type="text"
+          aria-label="File path"
+          placeholder={files.length > 1 ? plural(files.length, "file") : "Type a path, or drop a file"}
+          spellCheck={false}
+          value={typed ?? (files.length === 1 ? files[0] : "")}
+          onChange={(event) => setTyped(event.target.value)}
+          onKeyDown={(event) => event.key === "Enter" && commit()}
+          onBlur={commit}
+        />
+        <button type="button" aria-label="Choose files" title="Choose files" onClick={() => browse(false)}>
+          <File size={15} aria-hidden />
+        </button>
+        <button
+          type="button"
+          aria-label="Choose a folder"
+          title="Choose a folder of shards"
+          onClick={() => browse(true)}
+        >
+          <Folder size={15} aria-hidden />
+        </button>
+        <button type="button" aria-label="Try a sample" title="Try a sample" disabled={busy} onClick={trySample}>
+          <FlaskConical size={15} aria-hidden />
+        </button>
+      </div>
+      <Complaint field="files" />
+      {input && (
+        <>
+          <h2>
+            <span className="cut">{input.name}</span>
+            <span className="size">{input.stored_bytes !== null && amount(input.stored_bytes)}</span>
+          </h2>
+          <p className="faint" data-test="description">
+            {inspection.description}
+            {input.storage && ` · on ${input.storage.file_system}`}
+          </p>
+          {inspection.records.length > 0 && (
+            <Grid label="First records" header={input.header} rows={inspection.records} />
+          )}
+          {inspection.notices.map((notice) => (
+            <p key={notice} className="notice">
+              {notice}
+            </p>
+          ))}
+        </>
+      )}
+    </section>
+  );
+}

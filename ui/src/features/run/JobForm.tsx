@@ -1,0 +1,129 @@
+import type { Choice, Format } from "../../backend/types";
+import { Segments } from "../../controls/Segments";
+import { Select } from "../../controls/Select";
+import { Slider } from "../../controls/Slider";
+import { labelOf } from "../../logic/describe";
+import { findUse, WINDOW_SECONDS } from "../../logic/job";
+import { binary, seconds } from "../../logic/units";
+import { catalog, machine } from "../../state/facts";
+import { change, useSetup } from "../../state/setup";
+import { Advanced } from "./Advanced";
+import { Setting } from "./Setting";
+import { TransformFields } from "./TransformFields";
+
+export const powersOfTwo = (most: number): number[] => Array.from({ length: Math.log2(most) + 1 }, (_, at) => 2 ** at);
+
+/** What a menu is for, and what its present choice means. */
+export const explained = <T,>(purpose: string, menu: Choice<T>[], value: T): string => {
+  const choice = menu.find((each) => each.value === value);
+  return choice ? `${purpose} ${choice.label}: ${choice.help[0]?.toLowerCase()}${choice.help.slice(1)}.` : purpose;
+};
+
+export function JobForm() {
+  const job = useSetup((state) => state.job);
+  const inspection = useSetup((state) => state.inspection);
+  const format: Format = job.format ?? inspection?.input.format ?? "lines";
+  const use = findUse(job, format, catalog);
+  const suited = catalog.transforms.filter(
+    ({ value }) => value === job.transform || findUse({ ...job, transform: value }, format, catalog),
+  );
+  const detected = inspection && job.format === null ? `${labelOf(catalog.formats, format)} (detected)` : "Detect";
+  const threads = job.threads ?? 1;
+  const threadStops = Array.from({ length: Math.max(16, 2 * (machine?.usable_cores ?? 1)) }, (_, at) => at + 1);
+  const writesFile = use?.writes_output === true && job.out !== null;
+  const durations = [...new Set([3, WINDOW_SECONDS, 60, job.duration_s ?? 3])].filter(
+    (each) => each < catalog.forever_s,
+  );
+  const lengths = [
+    ...durations.map((value) => ({ value, label: `For ${seconds(value)}` })),
+    { value: null, label: "Whole file once" },
+    { value: catalog.forever_s, label: "Until stopped" },
+  ];
+  return (
+    <div className="form">
+      <Setting
+        label="Format"
+        field="format"
+        help={explained("How the input is cut into records.", catalog.formats, format)}
+      >
+        <Select
+          label="Format"
+          value={job.format}
+          options={[{ value: null, label: detected }, ...catalog.formats]}
+          onChange={(format) => change({ format })}
+        />
+      </Setting>
+      <Setting
+        label="Transform"
+        field="transform"
+        help={explained("The work done on each record.", catalog.transforms, job.transform)}
+      >
+        <Select
+          label="Transform"
+          value={job.transform}
+          options={suited}
+          onChange={(transform) => change({ transform })}
+        />
+      </Setting>
+      <TransformFields job={job} fields={use?.fields ?? []} inspection={inspection} />
+      <hr />
+      <Setting
+        label="Chunk size"
+        field="chunk"
+        help="The unit of work that a thread claims and reads. Small chunks cost system calls; large ones fall out of the CPU's cache."
+      >
+        <Slider
+          label="Chunk size"
+          stops={powersOfTwo(catalog.max_chunk_bytes)}
+          value={job.chunk_bytes ?? catalog.default_chunk_bytes}
+          show={binary}
+          onChange={(chunk_bytes) => change({ chunk_bytes })}
+        />
+      </Setting>
+      <Setting
+        label="Threads"
+        field="threads"
+        help="The workers that read and process chunks. More than there are cores helps only while they wait for storage."
+      >
+        <Slider
+          label="Threads"
+          stops={threadStops}
+          value={threads}
+          show={String}
+          onChange={(threads) => change({ threads })}
+        >
+          <input
+            type="text"
+            inputMode="numeric"
+            aria-label="Thread count"
+            value={job.threads ?? ""}
+            onChange={({ target }) =>
+              /^\d{0,5}$/.test(target.value) && change({ threads: target.value ? Number(target.value) : null })
+            }
+          />
+        </Slider>
+      </Setting>
+      <Setting
+        label="Cache"
+        field="cache"
+        help={explained("Whether the input starts in the operating system's page cache.", catalog.caches, job.cache)}
+      >
+        <Segments label="Cache" value={job.cache} choices={catalog.caches} onChange={(cache) => change({ cache })} />
+      </Setting>
+      <Setting
+        label="Length"
+        field="duration"
+        help="A timed run repeats a small file, or stops early in a large one. A job that writes a file always makes one whole pass."
+      >
+        <Select
+          label="Length"
+          value={writesFile ? null : job.duration_s}
+          options={lengths}
+          disabled={writesFile}
+          onChange={(duration_s) => change({ duration_s })}
+        />
+      </Setting>
+      <Advanced job={job} format={format} use={use} />
+    </div>
+  );
+}

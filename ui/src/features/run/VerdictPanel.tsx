@@ -1,0 +1,53 @@
+import { Cpu, HardDrive, Hourglass, type LucideIcon, Timer } from "lucide-react";
+import { memo, useRef } from "react";
+import type { Bound, Verdict } from "../../backend/types";
+import { simulations } from "../../logic/describe";
+import { figure, rateUnit } from "../../logic/units";
+import { useRun } from "../../state/run";
+
+const ICONS: Record<Bound, LucideIcon> = { cpu: Cpu, io: HardDrive, neither: Hourglass, unknown: Timer };
+/** Sentences whose figures changed five times a second could not be read. */
+const SAMPLES_A_WORDING = 5;
+
+const Words = memo(({ verdict, live }: { verdict: Verdict | null; live: boolean }) => {
+  const Icon = ICONS[verdict?.bound ?? "unknown"];
+  return (
+    <div className="words" data-bound={verdict?.bound} data-cause={verdict?.cause}>
+      <h2 aria-live="polite">
+        <Icon size={24} aria-hidden />
+        {verdict?.headline ?? (live ? "Measuring…" : "The run did not finish")}
+      </h2>
+      <p>{verdict?.evidence.join(" ")}</p>
+      <p className="faint">{verdict?.futile}</p>
+    </div>
+  );
+});
+
+export function VerdictPanel() {
+  const { verdict, live, samples, report, job } = useRun();
+  const worded = useRef(verdict);
+  if (!live || verdict?.cause !== worded.current?.cause || samples.length % SAMPLES_A_WORDING === 0)
+    worded.current = verdict;
+  const rate = report?.summary.bytes_per_s ?? (live ? samples.at(-1)?.bytes_per_s : undefined);
+  const unit = rateUnit(rate ?? 0);
+  return (
+    <section className="verdict" aria-label="Verdict">
+      <Words verdict={worded.current} live={live} />
+      <div className="rate">
+        <p data-test="rate" data-value={rate}>
+          {rate !== undefined && (
+            <>
+              <b>{figure(rate / unit.size)}</b> {unit.name}
+            </>
+          )}
+        </p>
+        {job &&
+          simulations(job).map((text) => (
+            <span key={text} className="tag">
+              {text}
+            </span>
+          ))}
+      </div>
+    </section>
+  );
+}

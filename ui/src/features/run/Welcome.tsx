@@ -1,0 +1,41 @@
+import { FlaskConical, FolderOpen, Play } from "lucide-react";
+import icon from "../../icon.svg";
+import { startRun, trySample, useRun } from "../../state/run";
+import { useSetup } from "../../state/setup";
+import { browse } from "./InputPicker";
+
+export function Welcome() {
+  const input = useSetup((state) => state.inspection?.input);
+  const busy = useRun((state) => state.busy);
+  return (
+    <section className="welcome">
+      <img src={icon} alt="" width={56} height={56} />
+      <h2>Is it the CPU, or the disk?</h2>
+      <p>
+        Chokepoint runs a job over your file as fast as this machine allows, watches every core, the disk and the
+        buffers, and tells you what holds it back.
+      </p>
+      <div className="actions">
+        {input ? (
+          <button type="button" className="primary" disabled={busy} onClick={startRun}>
+            <Play size={15} aria-hidden /> <span className="cut">Run on {input.name}</span>
+          </button>
+        ) : (
+          <>
+            <button type="button" className="primary" disabled={busy} onClick={() => browse(false)}>
+              <FolderOpen size={15} aria-hidden /> Choose a file
+            </button>
+            <button type="button" disabled={busy} onClick={trySample}>
+              <FlaskConical size={15} aria-hidden /> Try a sample
+            </button>
+          </>
+        )}
+      </div>
+      <p className="faint">
+        {input
+          ? "Your file is only read, never changed."
+          : "Or drop a file here: CSV, JSON Lines, logs, text, MAF, BSV or PSV; plain, gzip or zstd."}
+      </p>
+    </section>
+  );
+}

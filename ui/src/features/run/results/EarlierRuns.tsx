@@ -1,0 +1,36 @@
+import type { Report } from "../../../backend/types";
+import { describeJob } from "../../../logic/describe";
+import { showing } from "../../../logic/runState";
+import { rate } from "../../../logic/units";
+import { catalog } from "../../../state/facts";
+import { useRun } from "../../../state/run";
+import { CauseTag } from "./CauseTag";
+import { Meter } from "./Meter";
+
+export function EarlierRuns({ reports, shown }: { reports: Report[]; shown: Report | null }) {
+  const live = useRun((state) => state.live);
+  const best = Math.max(1, ...reports.map((report) => report.summary.bytes_per_s));
+  const severalInputs = reports.some((report) => report.input.name !== reports[0]?.input.name);
+  return (
+    <ul className="runs">
+      {reports.map((report) => {
+        const settings = (severalInputs ? `${report.input.name} · ` : "") + describeJob(report.job, catalog);
+        return (
+          <li key={report.started}>
+            <button
+              type="button"
+              aria-current={report === shown}
+              disabled={live}
+              title={settings}
+              onClick={() => useRun.setState(showing(report))}
+            >
+              <span className="cut">{settings}</span>
+              <CauseTag cause={report.verdict.cause} />
+              <Meter share={report.summary.bytes_per_s / best} text={rate(report.summary.bytes_per_s)} />
+            </button>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

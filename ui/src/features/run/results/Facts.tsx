@@ -1,0 +1,50 @@
+import type { Report } from "../../../backend/types";
+import { partOf } from "../../../logic/describe";
+import { amount, binary, grouped, percent, rate, seconds } from "../../../logic/units";
+
+const shown = <T,>(value: T | null, show: (value: T) => string): string | null => (value === null ? null : show(value));
+
+export function Facts({ report }: { report: Report }) {
+  const { result, summary } = report;
+  const part = partOf(report);
+  const known = <T,>(value: T | null, show: (value: T) => string): string => shown(value, show) ?? "unavailable";
+  const answers = {
+    Records: shown(result.records, grouped),
+    Matches: shown(result.matches, grouped),
+    Malformed: shown(result.malformed, grouped),
+    Input: amount(result.input_bytes),
+    Output: shown(
+      result.output_bytes,
+      (bytes) => `${amount(bytes)}, ${percent(bytes / Math.max(1, result.input_bytes))}`,
+    ),
+    XXH64: result.output_xxh64,
+  };
+  const costs = {
+    Wall: seconds(summary.wall_s),
+    User: known(summary.user_s, seconds),
+    System: known(summary.system_s, seconds),
+    "Per core": known(summary.bytes_per_core_s, rate),
+    "From disk": known(summary.storage_bytes, amount),
+    Memory: known(summary.peak_rss_bytes, binary),
+  };
+  return (
+    <div className="facts">
+      <h3 data-test="result-heading">
+        {report.ending === "stopped" ? "Stopped" : "Result"}
+        {part && <span className="tag">{part}</span>}
+      </h3>
+      {[answers, costs].map((facts) => (
+        <dl key={Object.keys(facts)[0]}>
+          {Object.entries(facts)
+            .filter(([, value]) => value !== null)
+            .map(([name, value]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd data-test={name}>{value}</dd>
+              </div>
+            ))}
+        </dl>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+// Machines, jobs and results in a few words.
+import type { Catalog, Choice, Job, Machine, Report } from "../backend/types";
+import { amount, binary, plural, rate, seconds } from "./units";
+
+export const labelOf = <T>(menu: Choice<T>[], value: T): string =>
+  menu.find((each) => each.value === value)?.label ?? "";
+
+const joined = (parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
+export function describeMachine(machine: Machine | null): string {
+  if (!machine) return "";
+  const { cpu, cores, usable_cores, memory_bytes } = machine;
+  const usable = usable_cores < cores ? `${usable_cores} of ` : "";
+  return joined([cpu, usable + plural(cores, "core"), memory_bytes !== null && binary(memory_bytes)]);
+}
+
+export const simulatesDisk = (job: Job | null): boolean =>
+  (job?.sim_disk_bytes_per_s ?? job?.sim_latency_s ?? null) !== null;
+
+export function simulations(job: Job): string[] {
+  const disk = [
+    job.sim_disk_bytes_per_s && rate(job.sim_disk_bytes_per_s),
+    job.sim_latency_s && seconds(job.sim_latency_s),
+  ];
+  return [
+    ...(simulatesDisk(job) ? [`simulated disk ${disk.filter(Boolean).join(", ")}`] : []),
+    ...(job.sim_cpu_bytes_per_s ? [`simulated parser ${rate(job.sim_cpu_bytes_per_s)}`] : []),
+  ];
+}
+
+export function describeJob(job: Job, catalog: Catalog): string {
+  const changed = (["io", "pipeline", "tally"] as const).map(
+    (name) => job[name] !== catalog.default_job[name] && job[name],
+  );
+  return joined([
+    labelOf(catalog.transforms, job.transform),
+    job.threads !== null && plural(job.threads, "thread"),
+    job.chunk_bytes !== null && binary(job.chunk_bytes),
+    job.read_size_bytes !== null && `reads of ${binary(job.read_size_bytes)}`,
+    (job.cache === "cold" || job.cache === "warm") && job.cache,
+    ...changed,
+    ...simulations(job),
+  ]);
+}
+
+/** What a partial result is of; null for a whole one. */
+export function partOf({ result, job }: Report): string | null {
+  if (result.complete) return null;
+  const share = result.input_share;
+  const part =
+    share === null ? `${amount(result.input_bytes)} of the input` : `${Math.floor(share * 1000) / 10}% of the file`;
+  return job.pipeline === "fixed-split" ? `start of each part, ${part}` : `first ${part}`;
+}

@@ -1,0 +1,18 @@
+// Sets the window up from its command line.
+import { ask, type Opening } from "../backend";
+import { windowJob } from "../logic/job";
+import { learn } from "./facts";
+import { startRun } from "./run";
+import { chooseFiles, useSetup } from "./setup";
+
+export async function open({ catalog, home, job, start }: Opening): Promise<void> {
+  const answer = await ask({ kind: "machine" });
+  const machine = answer?.kind === "machine" ? answer.machine : null;
+  learn({ catalog, home, machine });
+  useSetup.setState({
+    job: windowJob(job, catalog, machine),
+    problem: answer?.kind === "failed" ? answer.problem : null,
+  });
+  if (job.files.length > 0) void chooseFiles(job.files, { keep: true });
+  if (start) void startRun();
+}
