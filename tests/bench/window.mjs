@@ -26,7 +26,7 @@ function cpuByPart(pid, parts = { shell: 0, "web view": 0, sampler: 0 }) {
 export default async function window() {
   const file = sample("csv", "words", "1GiB");
   tableHead("Job", "Web view", "Shell", "Sampler", "Share of one core");
-  for (const flags of ["--transform reverse", "--sim-disk 200MB/s", "--threads 16 --cache cold"]) {
+  for (const flags of ["--transform reverse", "--sim-disk 200MB/s", "--threads 16 --transform tally --column 1"]) {
     const screen = await desktop();
     const args = [file, "--start", "--duration", `${SETTLE_S + MEASURE_S + 2}s`, ...flags.split(" ")];
     const app = spawn(built("chokepoint-app"), args, { env: screen.env, stdio: "ignore" });

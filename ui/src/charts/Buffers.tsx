@@ -30,7 +30,13 @@ export function Buffers(timeline: Timeline) {
   ];
   return (
     <Panel title="Buffers" unit={unit.name} help={HELP} keys={traces}>
-      <TimeChart {...timeline} axis={{ ...scale, label: figure }} shares traces={traces} details={details} />
+      <TimeChart
+        {...timeline}
+        axis={{ ...scale, unit: unit.name, label: figure }}
+        shares
+        traces={traces}
+        details={details}
+      />
     </Panel>
   );
 }

@@ -3,7 +3,7 @@ import { percent } from "../logic/units";
 import { Canvas, type Surface } from "./Canvas";
 import { Frame, type Trace } from "./Frame";
 import { type Key, Panel } from "./Panel";
-import { type Timeline, useShown } from "./TimeChart";
+import { growing, type Timeline, useShown } from "./TimeChart";
 
 const HELP =
   "How busy each core of the machine is, other programs included. One dark row among pale ones, or one that jumps " +
@@ -51,7 +51,7 @@ export function Cores({ samples, span, live, cores }: Timeline & { cores: number
   };
   return (
     <Panel title="CPU per core" unit="% busy" help={HELP} keys={KEYS}>
-      <Canvas className="in-frame" draw={draw} />
+      <Canvas className="in-frame" draw={draw} growth={growing({ samples, span, live })} />
       <Frame span={span} axis={axis} grid={false} resting={live ? null : { samples: shown, traces: UNSEEN, details }} />
     </Panel>
   );

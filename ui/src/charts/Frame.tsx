@@ -17,6 +17,7 @@ export interface Trace {
 
 export interface Axis {
   top: number;
+  unit?: string;
   ticks: number[];
   label: (tick: number) => string;
 }

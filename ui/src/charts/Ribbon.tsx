@@ -3,13 +3,17 @@ import { Term } from "../controls/Term";
 import { phases } from "../logic/phases";
 import { seconds } from "../logic/units";
 import { Canvas, type Surface } from "./Canvas";
-import type { Timeline } from "./TimeChart";
+import { growing, type Timeline } from "./TimeChart";
 
 const HELP =
   "The verdict at each moment. A run that starts in the cache and then reaches the disk shows as two phases.";
 
-export function Ribbon({ samples, span, causes }: Timeline & { causes: CauseName[] }) {
+/** A label appears once its phase is wide enough, up to this many pixels back. */
+const LONGEST_LABEL = 130;
+
+export function Ribbon({ samples, span, live, causes }: Timeline & { causes: CauseName[] }) {
   const all = phases(samples).map((phase) => ({ ...phase, name: causes.find(({ cause }) => cause === phase.cause) }));
+  const growth = growing({ samples, span, live });
   const draw = ({ pen, width, height, colour }: Surface): void => {
     pen.fillStyle = colour("well");
     pen.fillRect(0, 0, width, height);
@@ -32,7 +36,7 @@ export function Ribbon({ samples, span, causes }: Timeline & { causes: CauseName
         role="img"
         aria-label={all.map(({ from, name }) => `${name?.label} from ${seconds(from)}`).join(", ") || "None yet"}
       >
-        <Canvas className="whole" draw={draw} />
+        <Canvas className="whole" draw={draw} growth={growth && { ...growth, reach: LONGEST_LABEL }} />
       </div>
     </div>
   );

@@ -37,41 +37,46 @@ function hatch(pen: CanvasRenderingContext2D, left: number, top: number, width: 
   pen.restore();
 }
 
-export function Threads({ rows, seen, states, live }: Props) {
-  const keys = states
-    .filter(({ value }) => seen.some((row) => (row.shares[value] ?? 0) >= NOTABLE))
-    .map(({ value, label, help }): Key => ({ label, help, colour: value, mark: isWait(value) ? "hatched" : "block" }));
-  const draw = ({ pen, width, height, colour }: Surface): void => {
-    const band = height / rows.length;
-    const tall = Math.round(Math.min(TALLEST_BAR, band * 0.8));
-    pen.font = `500 11px ${colour("font")}`;
-    pen.textAlign = "center";
-    pen.textBaseline = "middle";
-    rows.forEach((row, at) => {
-      const top = Math.round((at + 0.5) * band - tall / 2);
-      let done = 0;
-      for (const { value, label } of states) {
-        const share = row.shares[value] ?? 0;
-        const left = Math.round(done * width);
-        done += share;
-        const wide = Math.round(done * width) - left;
-        if (wide === 0) continue;
-        pen.fillStyle = colour(value);
-        pen.fillRect(left, top, wide, tall);
-        if (isWait(value)) hatch(pen, left, top, wide, tall);
-        const text = [`${label} ${percent(share)}`, percent(share)].find((text) => 6.2 * text.length + 8 < wide);
-        pen.fillStyle = colour(isWait(value) ? "on-wait" : "on-cpu");
-        if (text && tall >= 12) pen.fillText(text, left + wide / 2, top + tall / 2 + 0.5);
-      }
-    });
-  };
-  return (
-    <Panel title="Thread time" unit="%" help={HELP} keys={keys}>
-      <Canvas className="in-bars" draw={draw} />
-      <Axes rows={rows} states={states} live={live} />
-    </Panel>
-  );
-}
+export const Threads = memo(
+  ({ rows, seen, states, live }: Props) => {
+    const keys = states
+      .filter(({ value }) => seen.some((row) => (row.shares[value] ?? 0) >= NOTABLE))
+      .map(
+        ({ value, label, help }): Key => ({ label, help, colour: value, mark: isWait(value) ? "hatched" : "block" }),
+      );
+    const draw = ({ pen, width, height, colour }: Surface): void => {
+      const band = height / rows.length;
+      const tall = Math.round(Math.min(TALLEST_BAR, band * 0.8));
+      pen.font = `500 11px ${colour("font")}`;
+      pen.textAlign = "center";
+      pen.textBaseline = "middle";
+      rows.forEach((row, at) => {
+        const top = Math.round((at + 0.5) * band - tall / 2);
+        let done = 0;
+        for (const { value, label } of states) {
+          const share = row.shares[value] ?? 0;
+          const left = Math.round(done * width);
+          done += share;
+          const wide = Math.round(done * width) - left;
+          if (wide === 0) continue;
+          pen.fillStyle = colour(value);
+          pen.fillRect(left, top, wide, tall);
+          if (isWait(value)) hatch(pen, left, top, wide, tall);
+          const text = [`${label} ${percent(share)}`, percent(share)].find((text) => 6.2 * text.length + 8 < wide);
+          pen.fillStyle = colour(isWait(value) ? "on-wait" : "on-cpu");
+          if (text && tall >= 12) pen.fillText(text, left + wide / 2, top + tall / 2 + 0.5);
+        }
+      });
+    };
+    return (
+      <Panel title="Thread time" unit="%" help={HELP} keys={keys}>
+        <Canvas className="in-bars" draw={draw} />
+        <Axes rows={rows} states={states} live={live} />
+      </Panel>
+    );
+  },
+  (old, now) => old.live === now.live && old.rows === now.rows,
+);
 
 const names = (rows: ThreadRow[]): string => rows.map((row) => row.name).join();
 

@@ -51,7 +51,12 @@ export function Throughput({ simulated, ...timeline }: Timeline & { simulated: b
     "that the input comes from the page cache. The device's lines include other programs.";
   return (
     <Panel title="Throughput" unit={unit.name} help={help} keys={traces}>
-      <TimeChart {...timeline} axis={{ ...scale, label: figure }} traces={traces.map(inUnit)} details={details} />
+      <TimeChart
+        {...timeline}
+        axis={{ ...scale, unit: unit.name, label: figure }}
+        traces={traces.map(inUnit)}
+        details={details}
+      />
     </Panel>
   );
 }

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import type { Sample } from "../backend/types";
 import { thinned } from "../logic/scales";
-import { Canvas, type Surface } from "./Canvas";
+import { Canvas, type Growth, type Surface } from "./Canvas";
 import { AREA_OPACITY, type Axis, DASHES, Frame, type Resting, type Trace } from "./Frame";
 
 /** What every chart over time is given. */
@@ -23,6 +23,10 @@ const MOST_POINTS = 600;
 
 export const useShown = (samples: Sample[]): Sample[] =>
   useMemo(() => thinned(samples, MOST_POINTS, (sample) => sample.bytes_per_s), [samples]);
+
+/** A live chart grows with each sample. `scale` is whatever else its picture depends on. */
+export const growing = ({ samples, span, live }: Timeline, scale = ""): Growth | undefined =>
+  live ? { scale: `${span} ${scale}`, share: (samples.at(-1)?.t_s ?? 0) / span } : undefined;
 
 export function TimeChart({ samples, span, live, axis, shares, traces, details }: Props) {
   const shown = useShown(samples);
@@ -50,7 +54,13 @@ export function TimeChart({ samples, span, live, axis, shares, traces, details }
   return (
     <>
       <Frame span={span} axis={axis} shares={shares} resting={live ? null : { samples: shown, traces, details }} />
-      {live && <Canvas className="in-frame" draw={draw} />}
+      {live && (
+        <Canvas
+          className="in-frame"
+          draw={draw}
+          growth={growing({ samples, span, live }, [axis.top, axis.unit, traces.length].join())}
+        />
+      )}
     </>
   );
 }

@@ -30,6 +30,7 @@ export const NO_RUN: RunState = {
   formats: null,
 };
 
+export const SAMPLES_A_SECOND = 5;
 const KEPT_REPORTS = 20;
 
 export function showing(report: Report): Partial<RunState> {

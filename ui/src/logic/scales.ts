@@ -21,7 +21,7 @@ export function roundScale(value: number, parts: number): Scale {
 /** For values up to `peak`, with some room above it, in the unit that suits them. */
 export function valueScale(peak: number, unitFor: (value: number) => Unit): Scale & { unit: Unit } {
   const unit = unitFor(peak > 0 ? peak : 2e6);
-  return { ...roundScale((1.1 * peak) / unit.size, 4), unit };
+  return { ...roundScale((1.15 * peak) / unit.size, 4), unit };
 }
 
 const FIRST_SPAN = 10;

@@ -5,7 +5,9 @@ use std::ops::AddAssign;
 use chokepoint_report::{Bytes, Rate, Seconds, ThreadRow, Times};
 
 /// A chart has room for this many threads; beyond it, like threads share a row.
-const MOST_ROWS: usize = 12;
+const MOST_ROWS: usize = 10;
+/// A thread keeps its own row if it is busy for this share of the time beyond twice what its like are.
+const STANDS_OUT: f64 = 0.15;
 
 #[derive(Clone, Debug, Default)]
 pub struct Measurements {
@@ -78,32 +80,37 @@ impl Measurements {
         sum(self.threads.iter())
     }
 
-    /// A row for each thread. Where there are too many, the busiest keep their own and the rest share one for each role.
+    /// A row for each thread. Where there are too many, like threads share one, but for any that work far harder.
     pub fn rows(&self) -> Vec<ThreadRow> {
-        let mut by_cpu: Vec<_> = self.threads.iter().collect();
-        by_cpu.sort_by(|one, other| other.times.cpu().total_cmp(&one.times.cpu()));
-        let folded = if by_cpu.len() > MOST_ROWS { &by_cpu[MOST_ROWS / 3..] } else { &[] };
-        let row = |name: String, threads: Vec<&Thread>| ThreadRow {
-            name,
-            count: threads.len() as u32,
-            shares: sum(threads.into_iter()).shares(),
-        };
-        let own = self.threads.iter().filter(|thread| !folded.iter().any(|other| std::ptr::eq(*other, *thread)));
-        let mut rows: Vec<_> = own.map(|thread| row(thread.name.clone(), vec![thread])).collect();
-        let mut rest = folded.to_vec();
-        while let Some(first) = rest.first().copied() {
-            let is_last = rows.len() + 1 == MOST_ROWS;
-            let alike: Vec<_> = rest.extract_if(.., |thread| is_last || thread.role() == first.role()).collect();
-            let name = match alike.len() {
-                1 => first.name.clone(),
-                count if alike.iter().all(|thread| thread.role() == first.role()) => {
+        let mut groups: Vec<Vec<&Thread>> = self.threads.iter().map(|thread| vec![thread]).collect();
+        if groups.len() > MOST_ROWS {
+            let mut rest: Vec<_> = self.threads.iter().collect();
+            groups.clear();
+            while let Some(first) = rest.first().copied() {
+                let mut alike: Vec<_> = rest.extract_if(.., |thread| thread.role() == first.role()).collect();
+                let usual = sum(alike.iter().copied()).cpu() / alike.len() as f64;
+                let stands_out = |thread: &mut &Thread| thread.times.cpu() > 2.0 * usual + STANDS_OUT * self.wall_s;
+                groups.extend(alike.extract_if(.., stands_out).take(MOST_ROWS / 2).map(|thread| vec![thread]));
+                groups.push(alike);
+            }
+        }
+        if groups.len() > MOST_ROWS {
+            let cpu = |group: &Vec<&Thread>| sum(group.iter().copied()).cpu();
+            groups.sort_by(|one, other| cpu(other).total_cmp(&cpu(one)));
+            let others = groups.split_off(MOST_ROWS - 1).concat();
+            groups.push(others);
+        }
+        let row = |group: Vec<&Thread>| {
+            let name = match (group.len(), group[0]) {
+                (1, only) => only.name.clone(),
+                (count, first) if group.iter().all(|thread| thread.role() == first.role()) => {
                     format!("{count} × {}", first.role())
                 }
-                count => format!("{count} others"),
+                (count, _) => format!("{count} others"),
             };
-            rows.push(row(name, alike));
-        }
-        rows
+            ThreadRow { name, count: group.len() as u32, shares: sum(group.into_iter()).shares() }
+        };
+        groups.into_iter().map(row).collect()
     }
 }
 

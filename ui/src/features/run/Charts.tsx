@@ -1,4 +1,6 @@
+import { useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
+import type { ThreadRow } from "../../backend/types";
 import { Buffers } from "../../charts/Buffers";
 import { Cores } from "../../charts/Cores";
 import { Ribbon } from "../../charts/Ribbon";
@@ -6,6 +8,7 @@ import { Threads } from "../../charts/Threads";
 import { Throughput } from "../../charts/Throughput";
 import { simulatesDisk } from "../../logic/describe";
 import { timeSpan } from "../../logic/scales";
+import { differ } from "../../logic/threads";
 import { catalog, machine } from "../../state/facts";
 import { useRun } from "../../state/run";
 
@@ -19,7 +22,9 @@ export function Charts() {
   const last = samples.at(-1);
   const span = timeSpan(report?.summary.wall_s ?? last?.t_s ?? 0, job?.duration_s ?? null, live);
   const timeline = { samples, span, live };
-  const rows = report?.summary.threads ?? last?.threads ?? [];
+  const calm = useRef<ThreadRow[]>([]);
+  if (differ(calm.current, last?.threads ?? [])) calm.current = last?.threads ?? [];
+  const rows = report?.summary.threads ?? calm.current;
   const seen = report ? rows : samples.slice(-REMEMBERED).flatMap((sample) => sample.threads);
   return (
     <section className="charts" aria-label="Charts">

@@ -1,5 +1,6 @@
 import { Play, Square } from "lucide-react";
 import { useEffect } from "react";
+import { SAMPLES_A_SECOND } from "../../logic/runState";
 import { percent, seconds } from "../../logic/units";
 import { startRun, stopRun, useRun } from "../../state/run";
 import { useSetup } from "../../state/setup";
@@ -7,7 +8,10 @@ import { Complaint } from "./Setting";
 
 function Progress() {
   const preparing = useRun((state) => state.preparing);
-  const last = useRun((state) => (state.live ? state.samples.at(-1) : undefined));
+  // Once a second is often enough, and repainting here as well as the charts costs most of the window.
+  const last = useRun(({ live, samples }) =>
+    live ? samples[samples.length - 1 - (samples.length % SAMPLES_A_SECOND)] : undefined,
+  );
   const share = preparing ? preparing.progress : (last?.progress ?? null);
   const left = last?.progress ? (last.t_s * (1 - last.progress)) / last.progress : null;
   const time = left === null ? last && seconds(Math.floor(last.t_s)) : `${seconds(Math.ceil(left))} left`;

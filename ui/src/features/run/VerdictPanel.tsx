@@ -2,12 +2,11 @@ import { Cpu, HardDrive, Hourglass, type LucideIcon, Timer } from "lucide-react"
 import { memo, useRef } from "react";
 import type { Bound, Verdict } from "../../backend/types";
 import { simulations } from "../../logic/describe";
+import { SAMPLES_A_SECOND } from "../../logic/runState";
 import { figure, rateUnit } from "../../logic/units";
 import { useRun } from "../../state/run";
 
 const ICONS: Record<Bound, LucideIcon> = { cpu: Cpu, io: HardDrive, neither: Hourglass, unknown: Timer };
-/** Sentences whose figures changed five times a second could not be read. */
-const SAMPLES_A_WORDING = 5;
 
 const Words = memo(({ verdict, live }: { verdict: Verdict | null; live: boolean }) => {
   const Icon = ICONS[verdict?.bound ?? "unknown"];
@@ -25,8 +24,9 @@ const Words = memo(({ verdict, live }: { verdict: Verdict | null; live: boolean 
 
 export function VerdictPanel() {
   const { verdict, live, samples, report, job } = useRun();
+  // Sentences whose figures changed with every sample could not be read.
   const worded = useRef(verdict);
-  if (!live || verdict?.cause !== worded.current?.cause || samples.length % SAMPLES_A_WORDING === 0)
+  if (!live || verdict?.cause !== worded.current?.cause || samples.length % (2 * SAMPLES_A_SECOND) === 0)
     worded.current = verdict;
   const rate = report?.summary.bytes_per_s ?? (live ? samples.at(-1)?.bytes_per_s : undefined);
   const unit = rateUnit(rate ?? 0);
