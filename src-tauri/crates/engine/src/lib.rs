@@ -8,6 +8,7 @@ mod input;
 mod meter;
 mod os;
 mod out;
+mod pattern;
 mod pipeline;
 mod plan;
 mod run;

@@ -92,8 +92,17 @@ mod system {
         }
     }
 
-    pub fn prefer_huge_pages(memory: &memmap2::MmapMut) {
-        let _ = memory.advise(memmap2::Advice::HugePage);
+    /// Asks for huge pages for memory that has not been touched yet, which saves page faults and misses in the TLB.
+    #[allow(unsafe_code)]
+    pub fn prefer_huge_pages<T>(memory: &mut [T]) {
+        const HUGE_PAGE: usize = 2 << 20;
+        let (start, size) = (memory.as_mut_ptr().cast::<u8>(), size_of_val(memory));
+        let lead = start.align_offset(HUGE_PAGE);
+        if let Some(rest @ HUGE_PAGE..) = size.checked_sub(lead) {
+            let (start, size) = (start.wrapping_add(lead).cast(), rest - rest % HUGE_PAGE);
+            // SAFETY: the range lies within `memory`, and this advice changes nothing that a program can read.
+            let _ = unsafe { rustix::mm::madvise(start, size, rustix::mm::Advice::LinuxHugepage) };
+        }
     }
 
     /// Waits a moment for a pipe to have something to read, or to close.
@@ -142,7 +151,7 @@ mod system {
         Ok(())
     }
 
-    pub fn prefer_huge_pages(_: &memmap2::MmapMut) {}
+    pub fn prefer_huge_pages<T>(_: &mut [T]) {}
 
     pub fn becomes_readable(_: &File) -> bool {
         true

@@ -32,6 +32,7 @@ pub struct Plan {
 impl Plan {
     /// `job.threads` must be set. `memory` is what the machine can spare.
     pub fn new(job: &Job, dataset: Dataset, memory: Bytes) -> Result<Self> {
+        job.check()?;
         if let Some(kind) = dataset.foreign.filter(|_| job.transform != Transform::Read) {
             return Err(input::refusal(&dataset.name(), kind));
         }

@@ -38,6 +38,12 @@ pub fn vectors() -> &'static str {
     levels().into_iter().find(|(_, level)| std::mem::discriminant(level) == chosen).map_or("portable", |(name, _)| name)
 }
 
+/// Gives a closure a place for `#[inline(always)]`, without which it is compiled for the baseline CPU and called.
+#[inline(always)]
+pub fn inlined<F>(closure: F) -> F {
+    closure
+}
+
 /// 64 bytes in vector registers.
 #[derive(Clone, Copy)]
 pub struct Block<S: Simd>(u8x64<S>);
@@ -121,12 +127,20 @@ pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 pub fn positions<S: Simd>(simd: S, mut bits: u64, base: u32, out: &mut [u32; BLOCK]) {
     let count = bits.count_ones() as usize;
     if has_compress(simd) {
-        let packed = u8x64::from_fn(simd, |lane| lane as u8).compress(mask8x64::from_bitmask(simd, bits));
+        // Merging, because on AMD the form that zeroes waits for the last use of its register.
+        let lanes = u8x64::from_fn(simd, |lane| lane as u8);
+        let packed = lanes.compress_merge(mask8x64::from_bitmask(simd, bits), lanes);
         let packed = packed.as_array().as_chunks::<16>().0;
-        for (group, out) in out.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            (u32x16::from_fn(simd, |lane| u32::from(packed[group][lane])) + base).store_array(out);
-            if count <= 16 * (group + 1) {
-                break;
+        let mut widen = |group: usize| {
+            (u32x16::from_fn(simd, |lane| u32::from(packed[group][lane])) + base)
+                .store_array(&mut out.as_chunks_mut().0[group]);
+        };
+        widen(0);
+        if count > 16 {
+            widen(1);
+            if count > 32 {
+                widen(2);
+                widen(3);
             }
         }
         return;
@@ -144,6 +158,22 @@ pub fn positions<S: Simd>(simd: S, mut bits: u64, base: u32, out: &mut [u32; BLO
     while done < count {
         fill(&mut out[done..done + 6]);
         done += 6;
+    }
+}
+
+/// Starts to bring the memory at any address into the cache.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch<T>(address: *const T) {
+    // SAFETY: a prefetch is a hint that never faults, and every x86-64 CPU has it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    // SAFETY: as above, for every ARM64 CPU.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
 }
 

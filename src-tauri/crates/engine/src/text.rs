@@ -2,22 +2,29 @@
 
 use std::ops::Range;
 
+/// Its bounds are checked when it is looked at, not when it is made, so that the short path checks them once.
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
-    /// From the first byte of the text to the end of the buffer that holds it. Never shorter than `len`.
-    onward: &'a [u8],
+    buffer: &'a [u8],
+    start: usize,
     len: usize,
 }
 
 impl<'a> Text<'a> {
     #[inline(always)]
-    pub fn within(data: &'a [u8], range: Range<usize>) -> Self {
-        Self { len: data[range.clone()].len(), onward: &data[range.start..] }
+    pub fn within(buffer: &'a [u8], range: Range<usize>) -> Self {
+        Self { buffer, start: range.start, len: range.end - range.start }
+    }
+
+    /// For a buffer that may be longer than a batch.
+    #[inline(always)]
+    pub fn far_within(buffer: &'a [u8], start: usize, len: usize) -> Self {
+        Self::within(&buffer[start..], 0..len)
     }
 
     #[inline(always)]
     pub fn exact(bytes: &'a [u8]) -> Self {
-        Self { onward: bytes, len: bytes.len() }
+        Self::within(bytes, 0..bytes.len())
     }
 
     #[inline(always)]
@@ -27,24 +34,32 @@ impl<'a> Text<'a> {
 
     #[inline(always)]
     pub fn bytes(self) -> &'a [u8] {
-        &self.onward[..self.len]
+        &self.buffer[self.start..self.start + self.len]
     }
 
     /// The text and whatever follows it.
     #[inline(always)]
     pub fn onward(self) -> &'a [u8] {
-        self.onward
+        &self.buffer[self.start..]
+    }
+
+    /// The first `N` bytes of [`Text::onward`], if there are so many.
+    #[inline(always)]
+    pub fn ahead<const N: usize>(self) -> Option<&'a [u8; N]> {
+        // No batch is longer than 32 bits can count, and saying so lets one comparison do.
+        let start = self.start as u32 as usize;
+        self.buffer.get(start..start + N)?.first_chunk()
     }
 
     /// `N` bytes that start with the whole text, if it is that short and the buffer that long.
     #[inline(always)]
     pub fn short<const N: usize>(self) -> Option<&'a [u8; N]> {
-        if self.len <= N { self.onward.first_chunk() } else { None }
+        if self.len <= N { self.ahead() } else { None }
     }
 
     #[inline(always)]
     pub fn slice(self, range: Range<usize>) -> Self {
-        Self::within(self.onward, range)
+        Self::within(self.buffer, self.start + range.start..self.start + range.end)
     }
 }
 

@@ -25,15 +25,47 @@ pub fn without_ending(bytes: &[u8], start: usize, end: usize) -> Range<usize> {
 
 /// Each line, without its ending.
 #[inline(always)]
-pub fn each(records: Records) -> impl Iterator<Item = Range<usize>> {
-    let Records { bytes, newline, .. } = records;
-    let (mut ends, mut start) = (memchr::memchr_iter(newline, bytes), 0);
-    std::iter::from_fn(move || {
-        let end = ends.next().or((start < bytes.len()).then_some(bytes.len()))?;
-        let line = without_ending(bytes, start, end);
-        start = end + 1;
-        Some(line)
-    })
+pub fn each<S: Simd>(simd: S, records: Records) -> Each<S> {
+    Each {
+        simd,
+        records,
+        start: 0,
+        block: 0,
+        newlines: Block::at(simd, records.bytes, 0, records.newline).eq(records.newline),
+    }
+}
+
+/// [`each`] for where speed does not matter.
+pub fn list(records: Records) -> Vec<Range<usize>> {
+    dispatch!(fearless_simd::Level::baseline(), simd => each(simd, records).collect())
+}
+
+pub struct Each<'a, S> {
+    simd: S,
+    records: Records<'a>,
+    start: usize,
+    /// The index of a block, and its newlines that have not been used.
+    block: usize,
+    newlines: u64,
+}
+
+impl<S: Simd> Iterator for Each<'_, S> {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        let Records { bytes, newline, .. } = self.records;
+        if self.start >= bytes.len() {
+            return None;
+        }
+        while self.newlines == 0 {
+            self.block += BLOCK;
+            self.newlines = Block::at(self.simd, bytes, self.block, newline).eq(newline);
+        }
+        let end = self.block + self.newlines.trailing_zeros() as usize;
+        self.newlines &= self.newlines - 1;
+        Some(without_ending(bytes, std::mem::replace(&mut self.start, end + 1), end))
+    }
 }
 
 /// The line that holds index `at`, without its ending, and the start of the next. No line starts before `floor`.

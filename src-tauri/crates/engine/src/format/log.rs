@@ -101,12 +101,9 @@ impl<'a, S: Simd> Line<'a, S> {
         let [b' ', status @ .., b' '] = *line[request.end + 1..].first_chunk::<5>()? else { return None };
         let size_at = request.end + 6;
         let size_end = self.find(size_at, b' ', b'\t').unwrap_or(self.end);
-        let size = match &line[size_at..size_end] {
-            b"-" => 0,
-            digits => number(digits)?,
-        };
-        let referrer = if line[size_end..].starts_with(b" \"") { self.quoted(size_end + 2) } else { None };
         let text = |range| Text::within(self.bytes, range);
+        let size = if line[size_at..size_end] == *b"-" { 0 } else { number(text(size_at..size_end))? };
+        let referrer = if line[size_end..].starts_with(b" \"") { self.quoted(size_end + 2) } else { None };
         let request = Request { client: text(client), line: text(request), status, size, referrer: referrer.map(text) };
         status.iter().all(u8::is_ascii_digit).then_some(request)
     }
@@ -122,7 +119,7 @@ fn is_host_and_port(word: &[u8]) -> bool {
 /// Visits each well-formed line, and adds all lines that are not blank to `found`.
 #[inline(always)]
 pub fn each_request<S: Simd>(simd: S, records: Records, found: &mut Found, mut visit: impl FnMut(Request)) {
-    for line in lines::each(records) {
+    for line in lines::each(simd, records) {
         match (Line { simd, bytes: records.bytes, end: line.end }).request(line.start) {
             Some(request) => visit(request),
             None if records.bytes[line.clone()].iter().copied().all(lines::is_blank) => continue,

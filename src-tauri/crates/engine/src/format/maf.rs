@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 use super::{Found, Framing, Records, Survey, lines, number};
-use crate::simd::{self, ones};
+use crate::simd::{self, BLOCK, Block, inlined, ones};
+use crate::text::Text;
 
 pub struct Maf;
 
@@ -55,30 +56,49 @@ pub struct Sequence {
     pub end: u64,
 }
 
-struct Words<'a> {
-    /// Ends where the line does.
+/// The words of one line, found a block at a time.
+struct Words<'a, S> {
+    simd: S,
     bytes: &'a [u8],
-    at: usize,
+    end: usize,
+    /// The index of a block, the places in it not yet passed where a word starts or ends, and whether it ends in a word.
+    block: usize,
+    edges: u64,
+    in_word: u64,
 }
 
-impl Words<'_> {
+impl<'a, S: Simd> Words<'a, S> {
     #[inline(always)]
-    fn skip(&mut self, white: bool) -> usize {
-        while self.bytes.get(self.at).is_some_and(|byte| byte.is_ascii_whitespace() == white) {
-            self.at += 1;
+    fn of(simd: S, bytes: &'a [u8], line: Range<usize>) -> Self {
+        Self { simd, bytes, end: line.end, block: line.start.wrapping_sub(BLOCK), edges: 0, in_word: 0 }
+    }
+
+    /// Where the next word starts or this one ends; the end of the line after the last.
+    #[inline(always)]
+    fn edge(&mut self) -> usize {
+        while self.edges == 0 {
+            self.block = self.block.wrapping_add(BLOCK);
+            if self.block >= self.end {
+                return self.end;
+            }
+            let block = Block::at(self.simd, self.bytes, self.block, b' ');
+            let letters = !(block.eq(b' ') | block.at_most(b'\r') & !block.at_most(b'\t' - 1));
+            (self.edges, self.in_word) = (letters ^ (letters << 1 | self.in_word), letters >> 63);
         }
-        self.at
+        let at = self.block + self.edges.trailing_zeros() as usize;
+        self.edges &= self.edges - 1;
+        at.min(self.end)
     }
 
     /// Empty at the end of the line.
     #[inline(always)]
     fn next(&mut self) -> Range<usize> {
-        self.skip(true)..self.skip(false)
+        self.edge()..self.edge()
     }
 
     #[inline(always)]
     fn number(&mut self) -> Option<u64> {
-        number(&self.bytes[self.next()])
+        number(Text::within(self.bytes, self.next()))
     }
 
     /// The rest of an `s` line: `source start size strand source_size text`.
@@ -86,22 +106,26 @@ impl Words<'_> {
     fn sequence(&mut self) -> Option<Sequence> {
         let (source, start, size) = (self.next(), self.number()?, self.number()?);
         let (strand, _source_size) = (self.next(), self.number()?);
-        let whole = matches!(&self.bytes[strand], b"+" | b"-") && self.skip(true) < self.bytes.len();
+        let whole = matches!(&self.bytes[strand], b"+" | b"-") && self.edge() < self.end;
         whole.then_some(Sequence { source, start, end: start.checked_add(size)? })
     }
 }
 
 /// Visits each well-formed block with the index of its `a` line, and adds all blocks to `found`.
 /// A block is malformed if one of its `s` lines lacks a field, or has something else where a number or strand belongs.
-pub fn each_block(records: Records, found: &mut Found, mut visit: impl FnMut(usize, &[Sequence])) {
+#[inline(always)]
+pub fn each_block<S: Simd>(simd: S, records: Records, found: &mut Found, mut visit: impl FnMut(usize, &[Sequence])) {
     let (mut open, mut sound, mut sequences) = (None, true, Vec::new());
-    let mut close = |open: Option<usize>, sound, sequences: &[Sequence]| {
-        let Some(at) = open else { return };
-        found.records += 1;
-        if sound { visit(at, sequences) } else { found.malformed(records, at) }
-    };
-    for line in lines::each(records) {
-        let mut words = Words { bytes: &records.bytes[..line.end], at: line.start };
+    let mut close = inlined(
+        #[inline(always)]
+        |open: Option<usize>, sound, sequences: &[Sequence]| {
+            let Some(at) = open else { return };
+            found.records += 1;
+            if sound { visit(at, sequences) } else { found.malformed(records, at) }
+        },
+    );
+    for line in lines::each(simd, records) {
+        let mut words = Words::of(simd, records.bytes, line.clone());
         match &records.bytes[words.next()] {
             b"a" => {
                 close(open, sound, &sequences);

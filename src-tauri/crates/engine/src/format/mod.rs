@@ -12,6 +12,8 @@ pub mod table;
 
 use std::ops::Range;
 
+use crate::text::Text;
+
 /// Finds the records in chunks that are cut at any byte. The work is in two steps, so that the part which must
 /// happen in input order takes time in proportion to one record, not to the chunk.
 pub trait Framing: Send + Sync {
@@ -116,8 +118,25 @@ impl Framing for Unframed {
 }
 
 /// The number that `digits` spell, unless they are not all digits or it is too large.
-#[inline]
-pub fn number(digits: &[u8]) -> Option<u64> {
-    let add = |sum: u64, digit: &u8| sum.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into());
-    if digits.is_empty() { None } else { digits.iter().try_fold(0, add) }
+#[inline(always)]
+pub fn number(digits: Text) -> Option<u64> {
+    let len = digits.len();
+    match (len, digits.ahead::<16>()) {
+        (1..=8, Some(_)) => up_to_eight(digits),
+        (9..=16, Some(_)) => {
+            Some(up_to_eight(digits.slice(0..len - 8))? * 100_000_000 + up_to_eight(digits.slice(len - 8..len))?)
+        }
+        _ => str::from_utf8(digits.bytes()).ok().filter(|text| !text.starts_with('+'))?.parse().ok(),
+    }
+}
+
+/// Adds the digits up side by side, with no branch on how many there are.
+#[inline(always)]
+fn up_to_eight(digits: Text) -> Option<u64> {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let values = (u64::from_le_bytes(*digits.ahead()?) ^ (0x30 * EACH)) << (64 - 8 * digits.len());
+    let pairs = (values.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    let all_digits = (values | values.wrapping_add(0x76 * EACH)) & (0x80 * EACH) == 0;
+    all_digits.then_some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
 }

@@ -50,12 +50,6 @@ impl<'a> Row<'a> {
         self.spelling
     }
 
-    /// The same row, with its spelling stated again as a constant that the compiler can build on.
-    #[inline(always)]
-    pub fn spelled(self, spelling: Spelling) -> Self {
-        Self { spelling, ..self }
-    }
-
     /// The index of the first cell's first byte.
     pub fn start(self) -> usize {
         self.befores[0].wrapping_add(1) as usize
@@ -102,7 +96,7 @@ impl<'a> Row<'a> {
 /// A reader of rows, with the scratch space that it keeps from batch to batch.
 #[derive(Clone)]
 pub enum Table {
-    Csv { delimiter: u8, index: csv::Index },
+    Csv(csv::Index),
     Bsv(bsv::Reader),
     Psv(psv::Reader),
 }
@@ -122,7 +116,7 @@ impl Table {
         match format {
             Format::Bsv => Self::Bsv(bsv::Reader::default()),
             Format::Psv => Self::Psv(psv::Reader::new(width)),
-            _ => Self::Csv { delimiter, index: csv::Index::default() },
+            _ => Self::Csv(csv::Index::new(delimiter)),
         }
     }
 
@@ -135,9 +129,21 @@ impl Table {
         visit: impl FnMut(Row) -> Result<(), Broken>,
     ) -> Result<(), Broken> {
         match self {
-            Self::Csv { delimiter, index } => index.each_row(records, *delimiter, found, visit),
+            Self::Csv(index) => index.each_row(records, found, visit),
             Self::Bsv(reader) => reader.each_row(records, found, visit),
             Self::Psv(reader) => reader.each_row(records, found, visit),
+        }
+    }
+
+    /// The number of rows, from framing alone.
+    pub fn count(&mut self, records: Records) -> Result<u64, Broken> {
+        match self {
+            Self::Csv(index) => Ok(index.count(records.bytes)),
+            Self::Psv(_) => psv::ROWS.count(records.bytes),
+            Self::Bsv(reader) => {
+                let mut found = Found::default();
+                reader.each_row(records, &mut found, |_| Ok(())).map(|()| found.records)
+            }
         }
     }
 

@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use chokepoint_report::{Format, Job};
-use fearless_simd::dispatch;
+use fearless_simd::{Level, dispatch};
 
 use super::shard::Head;
 use crate::format::csv::dialect::Split;
 use crate::format::table::Table;
 use crate::format::{Found, Records, bsv, json, lines, log, maf, psv};
-use crate::simd;
 
 /// Text counts as a table, with no hint from its name, when this share of its first rows have one width.
 const TABLE_AGREEMENT: f64 = 0.75;
@@ -45,7 +44,7 @@ pub fn format(head: &Head, job: &Job) -> Format {
     };
     // A line of JSON that is a bare number or string could be anything.
     let has_json_objects =
-        lines::each(text).take(3).any(|line| matches!(text.bytes[line].trim_ascii(), [b'{' | b'[', ..]));
+        lines::list(text).into_iter().take(3).any(|line| matches!(text.bytes[line].trim_ascii(), [b'{' | b'[', ..]));
     let is_json = || mostly_sound(&|found| json::Reader::default().each_value(text, &[], found, |_| {}));
     let starts_like_json = matches!(head.text().trim_ascii_start(), [b'{' | b'[', ..]);
 
@@ -59,7 +58,8 @@ pub fn format(head: &Head, job: &Job) -> Format {
         Format::Jsonl
     } else if is_maf(text) {
         Format::Maf
-    } else if mostly_sound(&|found| dispatch!(simd::level(), simd => log::each_request(simd, text, found, |_| {}))) {
+    } else if mostly_sound(&|found| dispatch!(Level::baseline(), simd => log::each_request(simd, text, found, |_| {})))
+    {
         Format::Log
     } else if is_table(head, named)
         || (!job.transform.suits(Format::Lines) && job.transform.suits(Format::Csv) && job.field.is_none())
@@ -88,7 +88,7 @@ fn is_binary_table(head: &Head, format: Format, named: Option<Format>) -> bool {
 
 fn is_maf(text: Records) -> bool {
     let mut has_sequences = false;
-    maf::each_block(text, &mut Found::default(), |_, sequences| has_sequences |= !sequences.is_empty());
+    dispatch!(Level::baseline(), simd => maf::each_block(simd, text, &mut Found::default(), |_, all| has_sequences |= !all.is_empty()));
     has_sequences || text.bytes.trim_ascii_start().starts_with(b"##maf")
 }
 

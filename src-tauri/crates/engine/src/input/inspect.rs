@@ -14,7 +14,7 @@ const MOST_FIELDS: usize = 200;
 impl Dataset {
     pub fn inspect(&self) -> Inspection {
         let newline = self.shards.iter().find(|shard| shard.line_ending.is_some()).map_or(b'\n', |shard| shard.newline);
-        let lines = || lines::each(Records::of(&self.sample, newline)).map(|line| &self.sample[line]);
+        let lines = || lines::list(Records::of(&self.sample, newline)).into_iter().map(|line| &self.sample[line]);
         let records = if self.format.is_table() {
             let header_rows = usize::from(self.format == Format::Bsv && self.header.is_some());
             let rows = self.table().first_rows(&self.sample, header_rows + SHOWN_RECORDS).into_iter().skip(header_rows);

@@ -113,7 +113,7 @@ impl Writer {
                     .collect()
             }
             _ => {
-                let lines = lines::each(Records::of(&self.start, b'\n')).take(PREVIEW_ROWS);
+                let lines = lines::list(Records::of(&self.start, b'\n')).into_iter().take(PREVIEW_ROWS);
                 lines.map(|line| vec![excerpt(&self.start[line])]).collect()
             }
         };

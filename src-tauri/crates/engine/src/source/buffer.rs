@@ -12,7 +12,6 @@ use crate::os;
 
 /// Buffers start on a page, and direct reads are rounded outward to this.
 pub const PAGE: usize = 4096;
-const HUGE_PAGE: usize = 2 << 20;
 
 /// A number of bytes that several threads add to.
 #[derive(Clone, Default)]
@@ -76,10 +75,8 @@ impl Pool {
         let buffer = match idle.filter(fits) {
             Some(buffer) => buffer,
             None => {
-                let memory = MmapMut::map_anon((needed + 1).next_multiple_of(PAGE))?;
-                if needed >= HUGE_PAGE {
-                    os::prefer_huge_pages(&memory);
-                }
+                let mut memory = MmapMut::map_anon((needed + 1).next_multiple_of(PAGE))?;
+                os::prefer_huge_pages(&mut memory);
                 Buffer { _charge: self.gauge.charge(memory.len()), memory }
             }
         };

@@ -1,159 +1,194 @@
 //! An exact count of byte strings.
+//!
+//! With many keys a tally's time goes on cache misses. So this is an open-addressed table in which a key's slot is known
+//! from its hash alone and can be fetched ahead, which the standard library's table does not allow.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hash::{BuildHasher, Hasher};
-use std::sync::LazyLock;
 
 use chokepoint_report::{Ranked, Tally};
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
+use super::key::{self, Hashing, MEDIUM, SHORT};
+use crate::os;
+use crate::simd::prefetch;
 use crate::text::Text;
 
 /// Two counters a key, so that a log's hits and bytes by URL cost one look-up.
 pub type Counts = [u64; 2];
 
-/// The longest key that is held in its entry, as one number with its length in the top byte.
-const SHORT: usize = 15;
+const FIRST_SLOTS: usize = 16;
 
-/// One seed for all tables, so that a hash stays good when its entry moves to another.
-static SEED: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+/// `key` is 0 in a free slot. A short key is there itself; see [`key::packed`]. A longer one is described by a [`Long`].
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Slot {
+    key: u128,
+    counts: Counts,
+}
 
-#[derive(Default)]
+/// From the bottom: hash, length, place in the table's `keys` (56 bits), and a top byte of all ones.
+#[derive(Clone, Copy)]
+struct Long(u128);
+
+impl Long {
+    #[inline(always)]
+    fn new(hash: u32, len: usize, at: usize) -> Self {
+        Self(u128::from(hash) | (len as u128) << 32 | (at as u128) << 64 | 0xff << 120)
+    }
+
+    #[inline(always)]
+    fn of(key: u128) -> Option<Self> {
+        (key >> 120 == 0xff).then_some(Self(key))
+    }
+
+    #[inline(always)]
+    fn text(self, keys: &[u8]) -> Text<'_> {
+        let at = (self.0 >> 64) as usize & ((1 << 56) - 1);
+        Text::far_within(keys, at, (self.0 >> 32) as u32 as usize)
+    }
+
+    /// Whether the hash and the length are the same.
+    #[inline(always)]
+    fn resembles(self, other: Self) -> bool {
+        self.0 as u64 == other.0 as u64
+    }
+}
+
 pub struct Table {
-    short: HashTable<(u128, Counts)>,
-    long: HashTable<Long>,
+    /// A power of two of them, at most five eighths taken.
+    slots: Vec<Slot>,
+    taken: usize,
     /// The long keys, end to end.
     keys: Vec<u8>,
 }
 
-#[derive(Clone, Copy)]
-struct Long {
-    at: usize,
-    len: u32,
-    hash: u32,
-    counts: Counts,
-}
-
-/// A key and its hash.
-#[derive(Clone, Copy)]
-pub enum Key<'a> {
-    Short(u128, u64),
-    Long(&'a [u8], u32),
-}
-
-/// For each length, the bits that a key of that length fills.
-static FILLED: [u128; SHORT + 1] = {
-    let (mut masks, mut len) = ([0; SHORT + 1], 0);
-    while len <= SHORT {
-        masks[len] = (1 << (8 * len)) - 1;
-        len += 1;
-    }
-    masks
-};
-
-#[derive(Clone)]
-pub struct Hashing(RandomState);
-
-impl Default for Hashing {
+impl Default for Table {
     fn default() -> Self {
-        Self(SEED.clone())
+        Self { slots: vec![Slot::default(); FIRST_SLOTS], taken: 0, keys: Vec::new() }
     }
-}
-
-impl Hashing {
-    #[inline(always)]
-    pub fn key<'a>(&self, text: Text<'a>) -> Key<'a> {
-        if text.len() > SHORT {
-            let mut hasher = self.0.build_hasher();
-            hasher.write(text.bytes());
-            return Key::Long(text.bytes(), hasher.finish() as u32);
-        }
-        let bytes = text.short().copied().unwrap_or_else(|| {
-            let mut padded = [0; 16];
-            padded[..text.len()].copy_from_slice(text.bytes());
-            padded
-        });
-        self.short(u128::from_le_bytes(bytes) & FILLED[text.len()] | (text.len() as u128) << 120)
-    }
-
-    #[inline(always)]
-    fn short(&self, packed: u128) -> Key<'static> {
-        Key::Short(packed, self.0.hash_one(packed))
-    }
-}
-
-impl Key<'_> {
-    #[inline(always)]
-    pub fn hash(self) -> u64 {
-        match self {
-            Self::Short(_, hash) => hash,
-            Self::Long(_, hash) => spread(hash),
-        }
-    }
-}
-
-/// The table takes a tag from a hash's top bits and a place from its bottom ones.
-#[inline(always)]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-#[inline(always)]
-fn add(counts: &mut Counts, more: Counts) {
-    *counts = [counts[0].wrapping_add(more[0]), counts[1].saturating_add(more[1])];
 }
 
 impl Table {
+    /// Slots are in the order of their hashes, so growing and merging go through memory from one end to the other.
     #[inline(always)]
-    pub fn add(&mut self, key: Key, more: Counts) {
-        let counts = match key {
-            Key::Short(packed, hash) => self.short.find_mut(hash, |entry| entry.0 == packed).map(|entry| &mut entry.1),
-            Key::Long(bytes, hash) => {
-                let same = |entry: &Long| entry.hash == hash && self.keys[entry.at..][..entry.len as usize] == *bytes;
-                self.long.find_mut(spread(hash), same).map(|entry| &mut entry.counts)
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn prefetch_slot(&self, hash: u32) {
+        prefetch(self.slots.as_ptr().wrapping_add(self.home(hash)));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_key(&self, hash: u32) {
+        let at = (self.slots[self.home(hash)].key >> 64) as usize & ((1 << 56) - 1);
+        prefetch(self.keys.as_ptr().wrapping_add(at));
+        prefetch(self.keys.as_ptr().wrapping_add(at + MEDIUM - 1));
+    }
+
+    /// Adds to the slot whose key `is_same` accepts, or else to a free one, which gets the key that `store` makes.
+    #[inline(always)]
+    fn update(
+        &mut self,
+        hash: u32,
+        more: Counts,
+        is_same: impl Fn(u128, &[u8]) -> bool,
+        store: impl FnOnce(&mut Vec<u8>) -> u128,
+    ) {
+        let (mut at, last) = (self.home(hash), self.slots.len() - 1);
+        loop {
+            let slot = &mut self.slots[at];
+            if is_same(slot.key, &self.keys) {
+                slot.counts = [slot.counts[0] + more[0], slot.counts[1].saturating_add(more[1])];
+                return;
+            } else if slot.key == 0 {
+                *slot = Slot { key: store(&mut self.keys), counts: more };
+                self.taken += 1;
+                return self.make_room(self.taken);
             }
+            at = (at + 1) & last;
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_short(&mut self, packed: u128, hash: u32, more: Counts) {
+        self.update(hash, more, |key, _| key == packed, |_| packed);
+    }
+
+    #[inline(always)]
+    pub fn add_medium(&mut self, padded: &[u8; MEDIUM], len: usize, hash: u32, more: Counts) {
+        let is_same = |own: Text| {
+            let own = key::zero_padded::<MEDIUM>(own);
+            (0..MEDIUM).fold(0, |difference, at| difference | own[at] ^ padded[at]) == 0
         };
-        match counts {
-            Some(counts) => add(counts, more),
-            None => self.insert(key, more),
+        self.add_long(&padded[..len], hash, more, is_same);
+    }
+
+    #[inline(always)]
+    fn add_long(&mut self, bytes: &[u8], hash: u32, more: Counts, is_same: impl Fn(Text) -> bool) {
+        let wanted = Long::new(hash, bytes.len(), 0);
+        let store = |keys: &mut Vec<u8>| {
+            keys.extend_from_slice(bytes);
+            Long::new(hash, bytes.len(), keys.len() - bytes.len()).0
+        };
+        self.update(
+            hash,
+            more,
+            |key, keys| Long::of(key).is_some_and(|own| own.resembles(wanted) && is_same(own.text(keys))),
+            store,
+        );
+    }
+
+    /// `hash` is what [`Hashing::any`] gives.
+    pub fn add(&mut self, text: Text, hash: u32, more: Counts) {
+        if text.len() <= SHORT {
+            self.add_short(key::packed(text), hash, more);
+        } else {
+            self.add_long(text.bytes(), hash, more, |own| own.bytes() == text.bytes());
+        }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, keys: usize) {
+        if 8 * keys > 5 * self.slots.len() {
+            self.grow((keys * 8 / 5 + 1).next_power_of_two());
         }
     }
 
     #[inline(never)]
-    fn insert(&mut self, key: Key, counts: Counts) {
-        match key {
-            Key::Short(packed, hash) => {
-                drop(self.short.insert_unique(hash, (packed, counts), |entry| SEED.hash_one(entry.0)))
+    fn grow(&mut self, size: usize) {
+        let (mut slots, hashing) = (Vec::with_capacity(size), Hashing::default());
+        os::prefer_huge_pages(slots.spare_capacity_mut());
+        slots.resize(size, Slot::default());
+        for slot in std::mem::replace(&mut self.slots, slots).into_iter().filter(|slot| slot.key != 0) {
+            let mut at = self.home(Long::of(slot.key).map_or_else(|| hashing.short(slot.key), |long| long.0 as u32));
+            while self.slots[at].key != 0 {
+                at = (at + 1) & (size - 1);
             }
-            Key::Long(bytes, hash) => {
-                let entry = Long { at: self.keys.len(), len: bytes.len() as u32, hash, counts };
-                self.keys.extend_from_slice(bytes);
-                self.long.insert_unique(spread(hash), entry, |entry| spread(entry.hash));
-            }
+            self.slots[at] = slot;
         }
     }
 
     pub fn merge(&mut self, mut other: Self) {
-        if other.memory() > self.memory() {
+        if other.taken > self.taken {
             std::mem::swap(self, &mut other);
         }
+        // Keys that come in the order of their hashes would pile up in a table too small to take them all.
+        if 8 * (self.taken + other.taken) > 7 * self.slots.len() {
+            self.make_room(self.taken + other.taken);
+        }
         let hashing = Hashing::default();
-        for (packed, counts) in &other.short {
-            self.add(hashing.short(*packed), *counts);
+        for slot in other.slots.iter().filter(|slot| slot.key != 0) {
+            match Long::of(slot.key) {
+                Some(long) => self.add(long.text(&other.keys), long.0 as u32, slot.counts),
+                None => self.add_short(slot.key, hashing.short(slot.key), slot.counts),
+            }
         }
-        for entry in &other.long {
-            self.add(Key::Long(other.key_of(entry), entry.hash), entry.counts);
-        }
-    }
-
-    fn key_of(&self, entry: &Long) -> &[u8] {
-        &self.keys[entry.at..][..entry.len as usize]
     }
 
     pub fn memory(&self) -> usize {
-        self.short.allocation_size() + self.long.allocation_size() + self.keys.capacity()
+        size_of_val(&self.slots[..]) + self.keys.len()
     }
 }
 
@@ -161,22 +196,24 @@ impl Table {
 pub fn rank(tables: &[&Table], counter: usize, top: usize) -> Tally {
     // The worst of the best so far is on top, to be compared and thrown out.
     let (mut best, mut distinct) = (BinaryHeap::<(Reverse<u64>, Vec<u8>)>::new(), 0);
-    let mut offer = |key: &[u8], count: u64| {
-        distinct += u64::from(count > 0);
-        let better = |(worst, worst_key): &(Reverse<u64>, Vec<u8>)| (Reverse(count), key) < (*worst, worst_key);
-        if count > 0 && (best.len() < top || best.peek().is_some_and(better)) {
-            best.push((Reverse(count), key.to_vec()));
-            if best.len() > top {
-                best.pop();
-            }
-        }
-    };
     for table in tables {
-        for (packed, counts) in &table.short {
-            let bytes = packed.to_le_bytes();
-            offer(&bytes[..usize::from(bytes[SHORT])], counts[counter]);
+        for slot in table.slots.iter().filter(|slot| slot.counts[counter] > 0) {
+            let (count, short) = (Reverse(slot.counts[counter]), slot.key.to_le_bytes());
+            let key = || {
+                Long::of(slot.key)
+                    .map_or_else(|| &short[..usize::from(short[SHORT]) - 1], |long| long.text(&table.keys).bytes())
+            };
+            let beats = |(worst, worst_key): &(Reverse<u64>, Vec<u8>)| {
+                count.cmp(worst).then_with(|| key().cmp(worst_key)).is_lt()
+            };
+            if best.len() < top || best.peek().is_some_and(beats) {
+                best.push((count, key().to_vec()));
+                if best.len() > top {
+                    best.pop();
+                }
+            }
+            distinct += 1;
         }
-        table.long.iter().for_each(|entry| offer(table.key_of(entry), entry.counts[counter]));
     }
     let ranked =
         |(Reverse(count), key): (_, Vec<u8>)| Ranked { key: String::from_utf8_lossy(&key).into_owned(), count };

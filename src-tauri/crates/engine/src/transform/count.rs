@@ -4,37 +4,27 @@ use chokepoint_report::{Format, Job, Result};
 
 use super::{Needs, Reports, Work, Yield, framing_of};
 use crate::format::table::Table;
-use crate::format::{Broken, Found, Framing, Records, csv, lines, maf, psv};
+use crate::format::{Broken, Framing, Records, lines, maf};
 use crate::input::Dataset;
 
 #[derive(Clone)]
 struct Count {
     format: Format,
-    delimiter: u8,
+
     table: Table,
 }
 
 pub fn build(_: &Job, dataset: &Dataset) -> Result<Box<dyn Work>> {
-    Ok(Box::new(Count { format: dataset.format, delimiter: dataset.delimiter, table: dataset.table() }))
-}
-
-/// The records among whole lines of a format in which each is one line.
-pub fn of_lines(format: Format, records: Records) -> u64 {
-    if format == Format::Lines { lines::count(records) } else { lines::count_filled(records) }
+    Ok(Box::new(Count { format: dataset.format, table: dataset.table() }))
 }
 
 impl Work for Count {
     fn process(&mut self, records: Records, into: &mut Yield) -> Result<(), Broken> {
         into.found.records += match self.format {
-            Format::Lines | Format::Jsonl | Format::Log => of_lines(self.format, records),
-            Format::Csv => csv::count(records.bytes, self.delimiter),
+            Format::Lines => lines::count(records),
+            Format::Jsonl | Format::Log => lines::count_filled(records),
             Format::Maf => maf::count(records),
-            Format::Psv => psv::ROWS.count(records.bytes)?,
-            Format::Bsv => {
-                let mut found = Found::default();
-                self.table.each_row(records, &mut found, |_| Ok(()))?;
-                found.records
-            }
+            Format::Csv | Format::Bsv | Format::Psv => self.table.count(records)?,
         };
         Ok(())
     }

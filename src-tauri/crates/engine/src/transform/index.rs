@@ -2,9 +2,12 @@
 
 use chokepoint_report::{Format, Job, Result};
 
+use fearless_simd::dispatch;
+
 use super::{Reports, Work, Yield};
 use crate::format::{Broken, Records, maf};
 use crate::input::Dataset;
+use crate::simd::{self, Block};
 use crate::tally::Named;
 use crate::text::Text;
 
@@ -17,19 +20,22 @@ pub fn build(_: &Job, _: &Dataset) -> Result<Box<dyn Work>> {
 
 impl Work for Index {
     fn process(&mut self, records: Records, into: &mut Yield) -> Result<(), Broken> {
-        maf::each_block(records, &mut into.found, |at, sequences| {
-            let Some(first) = sequences.first() else { return };
-            into.out.push_ended(Text::within(records.bytes, first.source.clone()), b'\t');
-            into.out.push_number(first.start, b'\t');
-            into.out.push_number(first.end, b'\t');
-            into.out.push_number(records.offset + at as u64, b'\t');
-            into.out.push_number(sequences.len() as u64, b'\n');
-            for sequence in sequences {
-                let source = Text::within(records.bytes, sequence.source.clone());
-                let dot = source.bytes().iter().position(|byte| *byte == b'.');
-                into.counter.add(0, source.slice(0..dot.unwrap_or(source.len())), [1, 0]);
-            }
-        });
+        dispatch!(simd::level(), simd => maf::each_block(simd, records, &mut into.found, #[inline(always)] |at, sequences| {
+                   let Some(first) = sequences.first() else { return };
+                   into.out.push_ended(Text::within(records.bytes, first.source.clone()), b'\t');
+                   into.out.push_number(first.start, b'\t');
+                   into.out.push_number(first.end, b'\t');
+                   into.out.push_number(records.offset + at as u64, b'\t');
+                   into.out.push_number(sequences.len() as u64, b'\n');
+                   for sequence in sequences {
+                       let source = Text::within(records.bytes, sequence.source.clone());
+                       let dot = match Block::at(simd, source.onward(), 0, 0).eq(b'.') {
+                           0 => memchr::memchr(b'.', source.bytes()).unwrap_or(usize::MAX),
+                           dots => dots.trailing_zeros() as usize,
+                       };
+                       into.counter.add(0, source.slice(0..dot.min(source.len())), [1, 0]);
+                   }
+        }));
         Ok(())
     }
 

@@ -35,7 +35,7 @@ impl Work for Parse {
             }
             Format::Jsonl => self.json.each_value(records, &[], found, |_| {}),
             Format::Log => dispatch!(simd::level(), simd => log::each_request(simd, records, found, |_| {})),
-            Format::Maf => maf::each_block(records, found, |_, _| {}),
+            Format::Maf => dispatch!(simd::level(), simd => maf::each_block(simd, records, found, |_, _| {})),
             Format::Csv | Format::Psv => self.table.each_row(records, found, |_| Ok(()))?,
             Format::Bsv => self.table.each_row(records, found, bsv::check)?,
         }

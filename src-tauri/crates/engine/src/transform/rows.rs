@@ -4,7 +4,6 @@ use chokepoint_report::Format;
 use fearless_simd::{Simd, dispatch};
 
 use super::{Reports, Work, Yield};
-use crate::format::csv::cell::Spelling;
 use crate::format::table::{Row, Table};
 use crate::format::{Broken, Records};
 use crate::input::Dataset;
@@ -50,12 +49,7 @@ impl<W: RowWork> Work for Rows<W> {
         into.found.matches += dispatch!(simd::level(), simd => {
             let mut each = RowYield { matches: 0, out: &mut into.out, counter: Some(&mut *into.counter) };
             table.each_row(records, &mut into.found, #[inline(always)] |row| {
-                // The commonest spelling gets a copy of the code with no test for quotes in it.
-                let done = match row.spelling() {
-                    Spelling::Bare => work.row(simd, row.spelled(Spelling::Bare), &mut each),
-                    _ => work.row(simd, row, &mut each),
-                };
-                done.map_err(|what| at_row(row, what))
+                work.row(simd, row, &mut each).map_err(|what| at_row(row, what))
             })
             .map(|()| each.matches)
         })?;

@@ -3,18 +3,18 @@
 use chokepoint_report::{Job, Result};
 use fearless_simd::dispatch;
 
-use super::grep::Pattern;
 use super::{Reports, Work, Yield};
 use crate::format::log::{self, Request};
 use crate::format::{Broken, Records};
 use crate::input::Dataset;
+use crate::pattern::Pattern;
 use crate::simd;
 use crate::tally::{Counter, Named};
 
-const URLS: usize = 0;
-const NOT_FOUND: usize = 1;
-const CLIENTS: usize = 2;
-const REFERRERS: usize = 3;
+const URLS: u16 = 0;
+const NOT_FOUND: u16 = 1;
+const CLIENTS: u16 = 2;
+const REFERRERS: u16 = 3;
 
 const TALLIES: &[Named] = &[
     Named { name: "hits", table: URLS, counter: 0 },

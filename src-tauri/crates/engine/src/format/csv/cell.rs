@@ -111,7 +111,7 @@ impl Prefix {
 
     #[inline(always)]
     fn starts(&self, text: Text) -> bool {
-        match text.onward().first_chunk() {
+        match text.ahead() {
             Some(head) => {
                 let alike = (u64::from_le_bytes(*head) & self.mask == self.head) & (text.len() >= self.bytes.len());
                 if self.bytes.len() <= 8 { alike } else { alike && text.bytes().starts_with(&self.bytes) }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 
-use super::scan::{Place, Scanner};
+use super::scan::{Marks, Place};
 use crate::format::{Broken, Framing, Seam, Survey};
 use crate::simd::{self, BLOCK, Block};
 
@@ -20,15 +20,16 @@ impl Csv {
     /// Reads on from `from`. Gives the first row boundary or the last, and the place where the reading stopped.
     fn walk(&self, chunk: &[u8], from: usize, place: Place, to_first: bool) -> (Option<usize>, Place) {
         dispatch!(simd::level(), simd => {
-            let (mut scanner, mut boundary) = (Scanner::new(self.delimiter, place), None);
+            let (mut place, mut boundary) = (place, None);
             for at in (from..chunk.len()).step_by(BLOCK) {
-                let newlines = scanner.step_part(Block::at(simd, chunk, at, 0), BLOCK.min(chunk.len() - at)).newlines;
+                let marks = Marks::of(Block::at(simd, chunk, at, 0), self.delimiter);
+                let newlines = marks.newlines & !place.step(marks, BLOCK.min(chunk.len() - at)).inside;
                 if to_first && newlines != 0 {
                     return (Some(at + newlines.trailing_zeros() as usize + 1), Place::CellStart);
                 }
                 boundary = if newlines == 0 { boundary } else { Some(at + BLOCK - newlines.leading_zeros() as usize) };
             }
-            (boundary, scanner.place())
+            (boundary, place)
         })
     }
 
@@ -36,9 +37,8 @@ impl Csv {
     fn anchor(&self, chunk: &[u8], range: Range<usize>) -> Option<usize> {
         dispatch!(simd::level(), simd => {
             for at in range.step_by(BLOCK) {
-                let block = Block::at(simd, chunk, at, b'"');
-                let quotes = block.eq(b'"');
-                let ordinary = !(quotes | block.eq(self.delimiter) | block.either(b'\n', b'\r'));
+                let Marks { separators, quotes, .. } = Marks::of(Block::at(simd, chunk, at, b'"'), self.delimiter);
+                let ordinary = !(quotes | separators);
                 let anchors = quotes & ordinary << 1 & !quotes >> 1;
                 if anchors != 0 {
                     return Some(at + anchors.trailing_zeros() as usize + 1);

@@ -3,159 +3,201 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::cell::Spelling;
-use super::scan::{Place, Scanner};
+use super::scan::{GROUP, Place, Scanner, Seen};
 use crate::format::table::Row;
 use crate::format::{Broken, Found, Records};
-use crate::simd::{self, BLOCK, Block, below, ones, positions};
+use crate::simd::{self, BLOCK, inlined, ones, positions};
 
+const GROUP_BYTES: usize = GROUP * BLOCK;
 /// Input indexed at once: little enough that it and its index stay in the first-level cache.
-const WINDOW: usize = 12 << 10;
+const WINDOW: usize = 3 * GROUP_BYTES;
 /// The index takes four bytes a cell, so a row of nothing but delimiters must end somewhere.
 const MAX_CELLS: usize = 1 << 22;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Index {
-    /// Entry 0 is the position before the window; the rest are the byte after each cell.
+    delimiter: u8,
+    scanner: Box<Scanner>,
+    /// Entry 0 is the position before the window's first row; the next `cells` are the byte after each cell.
     ends: Vec<u32>,
-    /// For each row, the entry of `ends` that ends it.
-    rows: Vec<u32>,
-    /// The malformed rows, as entries of `rows`, in order.
-    faulty: Vec<usize>,
+    cells: usize,
+    /// For each row of a window whose rows differ in width, the entry of `ends` that ends it.
+    ragged: Vec<u32>,
+    /// Where text follows a closing quote, in order.
+    faults: Vec<u32>,
+    /// What was seen in the last group, in which the next window's first row begins.
+    carried: Seen,
 }
 
+/// The rows that end in one stretch of input.
 struct Window {
     rows: usize,
-    /// The index after the last whole row.
-    end: usize,
-    spelling: Spelling,
-    /// Some row starts more than one byte after the row before it: after CRLF, or a blank line.
-    gaps: bool,
-}
-
-/// The newlines that end a row, as opposed to a blank line. `after_newline` carries from block to block.
-#[inline(always)]
-fn row_ends(newlines: u64, after_newline: &mut u64) -> u64 {
-    let ends = newlines & !(newlines << 1 | *after_newline);
-    *after_newline = newlines >> 63;
-    ends
-}
-
-/// The number of rows, from framing alone.
-pub fn count(bytes: &[u8], delimiter: u8) -> u64 {
-    dispatch!(simd::level(), simd => {
-        let (mut scanner, mut after_newline, mut rows) = (Scanner::new(delimiter, Place::CellStart), 1, 0);
-        let (blocks, rest) = bytes.as_chunks();
-        for block in blocks {
-            rows += u64::from(row_ends(scanner.step(Block::of(simd, block)).newlines, &mut after_newline).count_ones());
-        }
-        let last = row_ends(scanner.step(Block::at(simd, rest, 0, b'\n')).newlines, &mut after_newline);
-        rows + u64::from(last.count_ones()) + u64::from(scanner.place() == Place::InQuotes)
-    })
+    /// The width of them all, or 0 if they differ.
+    width: usize,
+    seen: Seen,
+    /// Where the next window starts; past the end of the input after the last.
+    next: usize,
 }
 
 impl Index {
+    pub fn new(delimiter: u8) -> Self {
+        let scanner = Box::new(Scanner::new(delimiter));
+        Self {
+            delimiter,
+            scanner,
+            ends: vec![0],
+            cells: 0,
+            ragged: Vec::new(),
+            faults: Vec::new(),
+            carried: Seen::default(),
+        }
+    }
+
+    /// The number of rows, from framing alone.
+    pub fn count(&mut self, bytes: &[u8]) -> u64 {
+        let scanner = &mut *self.scanner;
+        dispatch!(simd::level(), simd => {
+            let mut rows = 0;
+            for from in (0..bytes.len() + 1).step_by(GROUP_BYTES) {
+                scanner.scan(simd, bytes, from, |_| {});
+                rows += scanner.rows as u64;
+            }
+            rows + u64::from(scanner.place == Place::InQuotes)
+        })
+    }
+
     /// Visits each row, and adds the rows and the malformed ones among them to `found`.
     #[inline(always)]
     pub fn each_row(
         &mut self,
         records: Records,
-        delimiter: u8,
         found: &mut Found,
         mut visit: impl FnMut(Row) -> Result<(), Broken>,
     ) -> Result<(), Broken> {
         let (bytes, mut from) = (records.bytes, 0);
-        while from < bytes.len() {
-            let window = self.fill(bytes, from, delimiter)?;
-            let mut first = 0;
-            for &last in &self.rows[..window.rows] {
-                let bounds = &mut self.ends[first..=last as usize];
-                if window.gaps {
-                    bounds[0] = (row_start(bytes, bounds[0]) as u32).wrapping_sub(1);
+        (self.ends[0], self.cells, self.carried) = (u32::MAX, 0, Seen::default());
+        self.faults.clear();
+        while from <= bytes.len() {
+            let Window { rows, width, seen, next } = self.fill(bytes, from)?;
+            let spelling = match seen {
+                Seen { irregularities: true, .. } => Spelling::Irregular,
+                Seen { quotes: true, .. } => Spelling::Regular,
+                _ => Spelling::Bare,
+            };
+            let (ends, mut first) = (&mut self.ends[..], 0);
+            if width > 0 && !seen.gaps && spelling == Spelling::Bare {
+                // The commonest kind of window gets a loop of its own, with no test for anything else in it.
+                for _ in 0..rows {
+                    visit(Row::adjoining(bytes, &ends[first..first + width + 1], Spelling::Bare))?;
+                    first += width;
                 }
-                visit(Row::adjoining(bytes, bounds, window.spelling))?;
-                first = last as usize;
+            } else {
+                for row in 0..rows {
+                    let last = if width > 0 { first + width } else { self.ragged[row] as usize };
+                    let bounds = &mut ends[first..last + 1];
+                    if seen.gaps {
+                        bounds[0] = (row_start(bytes, bounds[0]) as u32).wrapping_sub(1);
+                    }
+                    visit(Row::adjoining(bytes, bounds, spelling))?;
+                    first = last;
+                }
             }
-            for &row in self.faulty.iter().filter(|row| **row < window.rows) {
-                let before = row.checked_sub(1).map_or(0, |previous| self.rows[previous] as usize);
-                found.malformed(records, row_start(bytes, self.ends[before]));
+            found.records += rows as u64;
+            if !self.faults.is_empty() {
+                self.locate_faults(records, rows, width, found);
             }
-            found.records += window.rows as u64;
-            from = window.end;
+            // The row that the window left open starts the next.
+            self.ends.copy_within(first..self.cells + 1, 0);
+            (self.cells, from) = (self.cells - first, next);
         }
         Ok(())
     }
 
+    #[cold]
+    fn locate_faults(&mut self, records: Records, rows: usize, width: usize, found: &mut Found) {
+        let (mut first, mut placed) = (0, 0);
+        for row in 0..rows {
+            let last = if width > 0 { first + width } else { self.ragged[row] as usize };
+            // A gap may have moved the row's end, but never as far as the next row's first fault.
+            let within = self.faults[placed..].iter().take_while(|fault| **fault <= self.ends[last]).count();
+            if within > 0 {
+                found.malformed(records, row_start(records.bytes, self.ends[first]));
+            }
+            (first, placed) = (last, placed + within);
+        }
+        self.faults.drain(..placed);
+    }
+
     #[inline(never)]
-    fn fill(&mut self, bytes: &[u8], from: usize, delimiter: u8) -> Result<Window, Broken> {
-        dispatch!(simd::level(), simd => self.fill_with(simd, bytes, from, delimiter))
+    fn fill(&mut self, bytes: &[u8], from: usize) -> Result<Window, Broken> {
+        dispatch!(simd::level(), simd => self.fill_with(simd, bytes, from))
     }
 
     #[inline(always)]
-    fn fill_with<S: Simd>(&mut self, simd: S, bytes: &[u8], from: usize, delimiter: u8) -> Result<Window, Broken> {
-        // A window stops at its first row boundary past `WINDOW` bytes, so only `ends` may need more than this.
-        self.rows.resize(WINDOW / 2 + 2 * BLOCK, 0);
-        self.ends.resize(self.ends.len().max(WINDOW + 4 * BLOCK), 0);
-        self.faulty.clear();
-        self.ends[0] = (from as u32).wrapping_sub(1);
-        let (rows, mut ends) = (&mut self.rows[..], &mut self.ends[..]);
-        let mut scanner = Scanner::new(delimiter, Place::CellStart);
-        let (mut cell_count, mut row_count, mut after_newline, mut gaps) = (0, 0, 1, 0);
-        let mut at = from;
-        let end = loop {
-            // The padding gives a last row its ending.
-            let marks = scanner.step(Block::at(simd, bytes, at, b'\n'));
-            let mut row_marks = row_ends(marks.newlines, &mut after_newline);
-            let (separators, ends_a_row) = (marks.delimiters | row_marks, row_marks != 0);
-            gaps |= marks.newlines ^ row_marks;
-            for fault in ones(marks.faults) {
-                note(&mut self.faulty, row_count + (row_marks & below(fault)).count_ones() as usize);
+    fn fill_with<S: Simd>(&mut self, simd: S, bytes: &[u8], from: usize) -> Result<Window, Broken> {
+        let (mut at, mut rows, mut seen) = (from, 0, self.carried);
+        while at <= bytes.len() && (at < from + WINDOW || self.scanner.rows == 0) {
+            if self.cells > MAX_CELLS && rows > 0 {
+                break;
+            } else if self.cells > MAX_CELLS {
+                return Err(too_wide(row_start(bytes, self.ends[0])));
+            } else if self.ends.len() < self.cells + GROUP_BYTES + 2 * BLOCK {
+                self.ends.resize(2 * (self.cells + GROUP_BYTES), 0);
             }
-            let Some(room) = ends.get_mut(cell_count + 1..).and_then(<[u32]>::first_chunk_mut) else {
-                unreachable!("room for a block is made before it is read")
-            };
-            positions(simd, separators, at as u32, room);
-            // Two at a time, whether or not there are any: most blocks then take the same branches.
-            let mut slot = row_count;
-            row_count += row_marks.count_ones() as usize;
-            loop {
-                for entry in &mut rows[slot..slot + 2] {
-                    let rest = row_marks.wrapping_sub(1);
-                    *entry = cell_count as u32 + (separators & (row_marks ^ rest)).count_ones();
-                    row_marks &= rest;
+            let last_seen = self.scanner.scan(simd, bytes, at, |fault| self.faults.push(fault as u32));
+            self.carried = if self.scanner.rows > 0 { last_seen } else { self.carried | last_seen };
+            (rows, seen) = (rows + self.scanner.rows, seen | last_seen);
+
+            // Long cells leave most blocks without a separator.
+            let cell_ends = &self.scanner.cell_ends;
+            let filled = (0..GROUP).fold(0, |filled, block| filled | u64::from(cell_ends[block] != 0) << block);
+            let mut room = &mut self.ends[self.cells + 1..];
+            let free = room.len();
+            let mut note = inlined(
+                #[inline(always)]
+                |block: usize| {
+                    let Some(slots) = room.first_chunk_mut() else { unreachable!("there is room for a group") };
+                    positions(simd, cell_ends[block], (at + block * BLOCK) as u32, slots);
+                    room = &mut std::mem::take(&mut room)[cell_ends[block].count_ones() as usize..];
+                },
+            );
+            if filled == !0 {
+                for block in 0..GROUP {
+                    note(block);
                 }
-                slot += 2;
-                if row_marks == 0 {
-                    break;
-                }
-            }
-            cell_count += separators.count_ones() as usize;
-            at += BLOCK;
-            if at > bytes.len().min(from + WINDOW) {
-                if at > bytes.len() {
-                    break bytes.len();
-                } else if ends_a_row {
-                    break ends[rows[row_count - 1] as usize] as usize + 1;
-                } else if cell_count > MAX_CELLS {
-                    let before = row_count.checked_sub(1).map_or(0, |last| rows[last] as usize);
-                    return Err(too_wide(row_start(bytes, ends[before])));
-                } else if cell_count + 2 * BLOCK > ends.len() {
-                    self.ends.resize(2 * cell_count, 0);
-                    ends = &mut self.ends[..];
+            } else {
+                for block in ones(filled) {
+                    note(block);
                 }
             }
-        };
-        if at > bytes.len() && scanner.place() == Place::InQuotes {
-            note(&mut self.faulty, row_count);
-            ends[cell_count + 1] = bytes.len() as u32;
-            rows[row_count] = cell_count as u32 + 1;
-            row_count += 1;
+            self.cells += free - room.len();
+            at += GROUP_BYTES;
         }
-        let spelling = match (scanner.quotes, scanner.strays | self.faulty.len() as u64) {
-            (0, _) => Spelling::Bare,
-            (_, 0) => Spelling::Regular,
-            _ => Spelling::Irregular,
-        };
-        Ok(Window { rows: row_count, end, spelling, gaps: gaps != 0 })
+        if at > bytes.len() && self.scanner.place == Place::InQuotes {
+            self.faults.push(bytes.len() as u32);
+            self.ends[self.cells + 1] = bytes.len() as u32;
+            (self.cells, rows, seen.irregularities) = (self.cells + 1, rows + 1, true);
+        }
+        Ok(Window { rows, width: self.find_rows(bytes, rows), seen, next: at })
+    }
+
+    /// The width of the window's rows if they all have the same; otherwise 0, with `ragged` filled in.
+    #[inline(always)]
+    fn find_rows(&mut self, bytes: &[u8], rows: usize) -> usize {
+        let ends = &self.ends[1..self.cells + 1];
+        let ends_row = |end: &u32| bytes.get(*end as usize) != Some(&self.delimiter);
+        let Some(width) = ends.iter().position(ends_row).map(|last| last + 1) else { return 0 };
+        // There are only so many row ends, so if each is where it would be in a rectangle, none is anywhere else.
+        if rows * width <= ends.len() && ends[..rows * width].chunks_exact(width).all(|row| ends_row(&row[width - 1])) {
+            return width;
+        }
+        self.ragged.resize(self.ragged.len().max(rows + 1), 0);
+        let mut row = 0;
+        for (end, entry) in ends.iter().zip(1..) {
+            self.ragged[row] = entry;
+            row += usize::from(ends_row(end));
+        }
+        0
     }
 }
 
@@ -166,13 +208,6 @@ fn row_start(bytes: &[u8], previous_end: u32) -> usize {
         start += 1;
     }
     start
-}
-
-#[cold]
-fn note(faulty: &mut Vec<usize>, row: usize) {
-    if faulty.last() != Some(&row) {
-        faulty.push(row);
-    }
 }
 
 #[cold]

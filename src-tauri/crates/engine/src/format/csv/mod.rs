@@ -7,4 +7,4 @@ mod index;
 mod scan;
 
 pub use framing::Csv;
-pub use index::{Index, count};
+pub use index::Index;

@@ -1,0 +1,9 @@
+//! The answer never depends on the settings: each case runs at random chunk sizes, thread counts, IO modes and
+//! pipelines, on a real file, against an independent reading of the same bytes.
+
+mod binary;
+mod csv;
+mod harness;
+mod json;
+mod lines;
+mod records;
