@@ -17,6 +17,7 @@ export const SYSTEM = {
   test: [
     [program("WebKitWebDriver"), "webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"],
     [program("Xvfb"), "xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"],
+    [program("pkill"), "procps", "procps-ng", "procps-ng"],
   ],
   bench: [
     [program("fio"), "fio", "fio", "fio"],

@@ -5,6 +5,10 @@ import { SYSTEM, systemPackages, webDriver } from "./setup.mjs";
 import { run } from "./shell.mjs";
 
 run("cargo", ["test", "--locked"]);
+// The kernels again with the vector instructions of older CPUs.
+for (const vectors of process.arch === "x64" ? ["avx2", "sse2"] : []) {
+  run("cargo", ["test", "--locked", "--test", "answers"], { env: { ...process.env, CHOKEPOINT_VECTORS: vectors } });
+}
 // The window is driven through WebKitGTK's WebDriver, which only Linux has.
 const projects = ["logic", "cli"];
 if (process.platform === "linux") {

@@ -66,6 +66,7 @@ export async function openWindow({ env }, args = []) {
   const window = {
     page,
     labelled,
+    processGroup: driver.pid,
     /** The text of the first element that the selector finds, or null. */
     text: (selector) => page.execute((selector) => document.querySelector(selector)?.textContent ?? null, selector),
     fact: (name) => window.text(`[data-test="${name}"]`),

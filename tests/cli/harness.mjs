@@ -1,0 +1,64 @@
+// Runs the real `chokepoint` on real files in a folder of the test's own.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterAll, expect } from "vitest";
+import { built, root } from "../../scripts/shell.mjs";
+
+export const cli = built("chokepoint");
+
+/** Under `target`, since the system's temporary folder may be in memory. */
+export const folder = mkdtempSync(join(root, "target/test-"));
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+export const at = (name) => join(folder, name);
+
+export function file(name, content) {
+  mkdirSync(dirname(at(name)), { recursive: true });
+  writeFileSync(at(name), content);
+  return name;
+}
+
+/** Each part is one argument if it is an array of one, and otherwise is split at spaces. */
+const words = (parts) => parts.flatMap((part) => (Array.isArray(part) ? part : part.split(" ")));
+
+export function call(parts, options = {}) {
+  const done = spawnSync(cli, words([parts].flat()), { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28, timeout: 50_000, ...options });
+  expect(done.error).toBeUndefined();
+  return done;
+}
+
+/** The JSON that a command gives, which must succeed. */
+export function json(parts, options) {
+  const { status, stdout, stderr } = call([parts, "--json -"].flat(), options);
+  expect(status, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
+
+export const report = (parts, options) => json(["run", parts].flat(), options);
+export const result = (parts, options) => report(parts, options).result;
+
+/** The message of a command that must end with this status. */
+export function refusal(status, parts, options) {
+  const done = call(parts, options);
+  expect(done.status, done.stderr).toBe(status);
+  return done.stderr;
+}
+
+export function generated(kind, name, size, more = []) {
+  expect(call([`generate ${kind} ${name} --size ${size} --force`, ...more]).status).toBe(0);
+  return name;
+}
+
+/** A command left running, and a promise of its status and standard output. */
+export function launched(parts, options = {}) {
+  const child = spawn(cli, words([parts].flat()), { cwd: folder, ...options });
+  const text = { stdout: "", stderr: "" };
+  for (const name of Object.keys(text)) {
+    child[name]?.on("data", (more) => {
+      text[name] += more;
+    });
+  }
+  return { child, ended: once(child, "close").then(([status]) => ({ status, ...text })) };
+}

@@ -1,0 +1,133 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { at, call, file, generated, json, launched, refusal, report, result } from "./harness.mjs";
+
+const CLEAN = "town,pop\nAyr,46\nEly,20\nRøros,3\n";
+const towns = (name, more = [], options = {}) => call([`run ${name} --transform select --columns town --out -`, ...more], options).stdout;
+const TOWNS = "town\nAyr\nEly\nRøros\n";
+
+/** One frame with one block that is stored as it is. */
+function zstd(text) {
+  const bytes = Buffer.from(text);
+  const size = (bytes.length << 3) | 1;
+  return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, bytes.length, size & 255, size >> 8, 0]), bytes]);
+}
+
+describe("a table as people save it reads as the clean one does", () => {
+  const utf16 = Buffer.from(`\ufeff${CLEAN}`, "utf16le");
+  test.each([
+    ["semicolons", CLEAN.replaceAll(",", ";")],
+    ["tabs", CLEAN.replaceAll(",", "\t")],
+    ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
+    ["CR", CLEAN.replaceAll("\n", "\r")],
+    ["a byte-order mark", `\ufeff${CLEAN}`],
+    ["UTF-16 LE", utf16],
+    ["UTF-16 BE", Buffer.from(utf16).swap16()],
+    ["blank lines", `\n\n${CLEAN.replaceAll("\n", "\n\n")}`],
+    ["a title", `Towns of note\n,\n${CLEAN}`],
+    ["Excel's hint", `sep=;\n${CLEAN.replaceAll(",", ";")}`],
+    ["every cell quoted", CLEAN.replace(/[^,\n]+/g, '"$&"')],
+    ["gzip", gzipSync(CLEAN)],
+    ["gzip in two members", Buffer.concat([gzipSync(CLEAN.slice(0, 11)), gzipSync(CLEAN.slice(11))])],
+    ["UTF-16 in gzip", gzipSync(utf16)],
+    ["zstd in two frames", Buffer.concat([zstd(CLEAN.slice(0, 11)), zstd(CLEAN.slice(11))])],
+  ])("%s", (_, content) => {
+    expect(towns(file("saved.dat", content))).toBe(TOWNS);
+    expect(towns("saved.dat", ["--chunk 3 --threads 3"])).toBe(TOWNS);
+    expect(towns("-", [], { input: Buffer.from(content) })).toBe(TOWNS);
+  });
+
+  test("with a flag where it cannot be told", () => {
+    expect(towns(file("latin.csv", Buffer.from(CLEAN, "latin1")), ["--encoding latin-1"])).toBe(TOWNS);
+    expect(towns(file("two-cell-title.csv", `Towns,2024\n${CLEAN}`), ["--skip 1"])).toBe(TOWNS);
+    expect(towns(file("colons.csv", CLEAN.replaceAll(",", ":")), ["--delimiter :"])).toBe(TOWNS);
+    expect(result(`${file("bare.csv", CLEAN)} --no-header`).records).toBe(4);
+  });
+
+  test("a column's name in another case, and notices of what was assumed", () => {
+    expect(towns(file("upper.csv", CLEAN.replace("town", " TOWN")))).toBe(TOWNS.replace("town", " TOWN"));
+    expect(report(file("titled.csv", `Towns\n${CLEAN}`)).notices).toContain("Skipped 1 title row above the header.");
+    expect(report(file("narrow.csv", "Towns, 2024\na,b,c\n1,2,3\n4,5,6\n")).notices.join()).toContain("--skip");
+  });
+});
+
+describe("detection", () => {
+  const shapes = { lines: "messages short paragraphs", csv: "words numbers text", jsonl: "flat nested strings", log: "combined common vhost", maf: "multiway pairwise deep", bsv: "words text", psv: "numbers text" };
+  test.each(Object.entries(shapes))("%s is told from its content, and its samples are well formed", (format, names) => {
+    for (const shape of names.split(" ")) {
+      const found = report(`${generated(format, "unnamed", "2MiB", [`--shape ${shape}`])} --transform parse`);
+      expect([found.input.format, found.result.malformed], shape).toEqual([format, 0]);
+      expect(found.result.records).toBeGreaterThan(100);
+    }
+  });
+
+  test.each([
+    ["lines", "app.log", "2024-03-03 10:00:00,123 INFO start\n2024-03-03 10:00:01,456 INFO stop\n"],
+    ["csv", "table.psv", "a|b\n1|2\n"],
+    ["jsonl", "misnamed.csv", '{"a":1,"b":2}\n{"a":3,"b":4}\n'],
+    ["jsonl", "one.ndjson", "[1,2]\n"],
+    ["csv", "starts-like-parquet.csv", "PAR1,PAR2\n1,2\n"],
+  ])("%s: %s", (format, name, content) => expect(json(`inspect ${file(name, content)}`).input).toMatchObject({ format, foreign: null }));
+
+  test.each([
+    ["a Parquet file", "PAR1\x15\x04\x15,a,b\n1,2\nPAR1"],
+    ["an Excel workbook", "PK\x03\x04\x14\0xl/workbook.xml"],
+    ["a zip archive", "PK\x03\x04\x14\0data.csv"],
+    ["a single JSON document", '[\n  {"a": 1, "b": 2},\n  {"a": 3, "b": 4}\n]\n'],
+    ["a single JSON document", '[{"a":1,"b":2},{"a":3,"b":4}]'],
+  ])("%s is named, and can only be read", (kind, content) => {
+    file("foreign.csv", content);
+    for (const flags of ["--transform count", "--format csv --transform reverse"]) expect(refusal(1, `run foreign.csv ${flags}`)).toContain(kind);
+    expect(report("foreign.csv --transform read").summary.bytes).toBe(content.length);
+  });
+
+  test("inspect offers columns and fields", () => {
+    expect(json(`inspect ${file("clean.csv", CLEAN)}`)).toMatchObject({ input: { header: ["town", "pop"], delimiter: "," }, records: { 0: ["Ayr", "46"] } });
+    expect(json(`inspect ${file("f.jsonl", '{"a":{"b":[1]},"c.d":2}\n{"e":3}\n')}`).fields).toEqual(["a.b.0", "c\\.d", "e"]);
+  });
+});
+
+describe("shards", () => {
+  test("a folder is one table, whatever way each file is stored", () => {
+    file("parts/1.csv", "town,pop\nAyr,46");
+    file("parts/2.csv.gz", gzipSync("Town,Pop\r\nEly,20\r\n"));
+    file("parts/3/empty.csv", "");
+    file("parts/4.csv", '\ufefftown,pop\nRøros,"3"x\n');
+    file("parts/_SUCCESS", "done");
+    expect(towns("parts")).toBe(TOWNS);
+    expect(result("parts --transform parse")).toMatchObject({ records: 3, malformed_at: [{ file: "4.csv", offset: 12 }] });
+  });
+
+  test("a file with another header is named", () => {
+    expect(refusal(1, `run ${file("clean.csv", CLEAN)} ${file("other.csv", "pop,town\n1,x\n")}`)).toContain("header of other.csv differs");
+  });
+});
+
+describe("streams", () => {
+  test("decoding is a stage of its own, with stored and decoded bytes apart", () => {
+    const plain = readFileSync(at(generated("csv", "plain.csv", "8MiB")));
+    const packed = gzipSync(plain, { level: 1 });
+    const found = report(`${file("packed.gz", packed)} --transform reverse --checksum`);
+    expect(found.summary).toMatchObject({ bytes: plain.length, stored_bytes: packed.length });
+    expect(found.summary.threads[0]).toMatchObject({ name: "reader", shares: { decoding: expect.any(Number) } });
+    expect(found.result).toEqual(result("plain.csv --transform reverse --checksum"));
+    expect(refusal(1, `run ${file("cut.gz", packed.subarray(0, -5000))}`)).toContain("cut short");
+  });
+
+  test("a named pipe is read once", async () => {
+    execFileSync("mkfifo", [at("fifo")]);
+    const { ended } = launched("run fifo --duration 30s --json -");
+    execFileSync("sh", ["-c", 'printf "a\\nb\\n" > "$0"', at("fifo")]);
+    expect(JSON.parse((await ended).stdout).result).toMatchObject({ complete: true, records: 2 });
+  });
+
+  test("a pipe that stalls is left at the end of the duration, with what it gave", async () => {
+    const { child, ended } = launched("run - --transform tally --column 1 --duration 500ms --json -");
+    child.stdin.write(`k,v\n${"a,1\n".repeat(5000)}`);
+    const found = JSON.parse((await ended).stdout);
+    expect(found.result).toMatchObject({ complete: false, records: 5000, tallies: { values: { distinct: 1 } } });
+    expect(found.verdict.cause).toBe("idle");
+  });
+});
