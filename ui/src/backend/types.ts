@@ -15,11 +15,17 @@ export type Bytes = number;
 
 export type Cache = "auto" | "as-is" | "cold" | "warm";
 
-export type Catalog = { formats: Array<Choice<Format>>, tables: Array<Format>, transforms: Array<Choice<Transform>>, uses: Array<Use>, io_modes: Array<Choice<IoMode>>, caches: Array<Choice<Cache>>, pipelines: Array<Choice<Pipeline>>, sharings: Array<Choice<Sharing>>, states: Array<Choice<State>>, causes: Array<CauseName>, default_job: Job, default_chunk_bytes: Bytes, max_chunk_bytes: Bytes, max_threads: number, forever_s: Seconds, };
+export type Catalog = { formats: Array<Choice<Format>>, tables: Array<Format>, transforms: Array<Choice<Transform>>, uses: Array<Use>, io_modes: Array<Choice<IoMode>>, caches: Array<Choice<Cache>>, pipelines: Array<Choice<Pipeline>>, sharings: Array<Choice<Sharing>>, states: Array<Choice<State>>, rungs: Array<Choice<Rung>>, causes: Array<CauseName>, default_job: Job, default_chunk_bytes: Bytes, max_chunk_bytes: Bytes, max_threads: number, forever_s: Seconds, };
 
 export type Cause = "all-cores" | "one-core" | "small-reads" | "memory-copy" | "garbage-collection" | "bandwidth" | "latency" | "output" | "no-overlap" | "contention" | "imbalance" | "starved" | "idle" | "too-short" | "unclear";
 
 export type CauseName = { cause: Cause, bound: Bound, label: string, };
+
+export type Ceiling = { name: Rung, 
+/**
+ * In decoded bytes.
+ */
+bytes_per_s: Rate, simulated: boolean, };
 
 /**
  * One entry of a menu.
@@ -269,9 +275,15 @@ started: string, ending: Ending,
 /**
  * With every default filled in.
  */
-job: Job, input: Input, machine: Machine, result: Outcome, summary: Summary, samples: Array<Sample>, verdict: Verdict, notices: Array<string>, };
+job: Job, input: Input, machine: Machine, result: Outcome, summary: Summary, samples: Array<Sample>, verdict: Verdict, notices: Array<string>, 
+/**
+ * From `explain`: the ladder, where the run stands on it, and the least and most time for the whole input.
+ */
+ceilings: Array<Ceiling>, findings: Array<string>, whole_input_s: [Seconds, Seconds] | null, };
 
-export type Request = { "kind": "machine" } | { "kind": "inspect", job: Job, } | { "kind": "run", job: Job, } | { "kind": "compare_formats", job: Job, } | { "kind": "sample", format: Format, };
+export type Request = { "kind": "machine" } | { "kind": "inspect", job: Job, } | { "kind": "run", job: Job, } | { "kind": "explain", job: Job, } | { "kind": "compare_formats", job: Job, } | { "kind": "sample", format: Format, };
+
+export type Rung = "storage" | "cache" | "framing" | "parsing" | "one-core" | "all-cores";
 
 /**
  * The interval that ends at `t_s`. A figure that the OS did not give is `None`.
@@ -329,6 +341,10 @@ bytes: Bytes, stored_bytes: Bytes, passes: number | null, wall_s: Seconds, bytes
  * What real storage delivered.
  */
 storage_bytes: Bytes | null, peak_rss_bytes: Bytes | null, mean_read_bytes: Bytes | null, mean_request_bytes: Bytes | null, context_switches: number | null, 
+/**
+ * The serial tail of the passes: the time spent merging private tallies.
+ */
+merge_s: Seconds | null, 
 /**
  * The CPU time spent on sampling and diagnosis.
  */

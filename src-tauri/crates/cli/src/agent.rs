@@ -17,7 +17,7 @@ pub fn serve(remote: &Arc<Remote>) -> Result<()> {
         send(Event::Failed { problem });
         return Ok(());
     }
-    if matches!(request, Request::Run { .. }) {
+    if matches!(request, Request::Run { .. } | Request::Explain { .. }) {
         remote.hold();
     }
     let own = remote.clone();

@@ -24,6 +24,8 @@ pub struct Args {
 pub enum Command {
     /// Run a job, and print its result, rates and verdict
     Run(JobArgs),
+    /// Run a job briefly, measure the ceilings above it, and predict what each change would gain
+    Explain(JobArgs),
     /// Show a file's format, dialect, size, device and first records
     Inspect(JobArgs),
     /// Write seeded sample data

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use chokepoint_lab::{Recipe, Remote};
-use chokepoint_report::{Draft, Field, Job, Problem, Result, printable, refuse_inputs};
+use chokepoint_lab::{Emit, Recipe, Remote};
+use chokepoint_report::{Draft, Field, Job, Problem, Report, Result, printable, refuse_inputs};
 use console::Term;
 
 use crate::args::{GenerateArgs, JobArgs};
@@ -53,10 +53,14 @@ fn deliver(args: &JobArgs, json: impl FnOnce() -> String, text: impl FnOnce(&Ter
     saved
 }
 
-pub fn run(args: &JobArgs, remote: &Remote) -> Result<()> {
+pub fn measure(
+    args: &JobArgs,
+    remote: &Remote,
+    experiment: impl FnOnce(&Job, &Remote, Emit) -> Result<Report>,
+) -> Result<()> {
     check_json(args.json.as_deref(), &args.job)?;
     let progress = Progress::default();
-    let report = chokepoint_lab::run(&args.job, remote, &mut |event| progress.show(&event))?;
+    let report = experiment(&args.job, remote, &mut |event| progress.show(&event))?;
     drop(progress);
     deliver(args, || report.to_json(), |term| show::report(&report, term))
 }

@@ -21,7 +21,8 @@ fn main() -> ExitCode {
     let args = Args::parse();
     let remote = interrupt::listen();
     let outcome = match args.command {
-        Command::Run(args) => commands::run(&args, &remote),
+        Command::Run(args) => commands::measure(&args, &remote, chokepoint_lab::run),
+        Command::Explain(args) => commands::measure(&args, &remote, chokepoint_lab::explain),
         Command::Inspect(args) => commands::inspect(args),
         Command::Generate(args) => commands::generate(args, &remote),
         Command::Agent => agent::serve(&remote),

@@ -2,12 +2,18 @@
 //! simulation, so one diagnosis serves any program.
 
 mod accounts;
+mod advice;
+mod findings;
+mod history;
 mod measurements;
 mod picture;
 mod rules;
 mod steady;
 
 pub use accounts::Ledger;
+pub use advice::{WORTHWHILE, advise, at_the_limit, candidates};
+pub use findings::findings;
+pub use history::{History, phases_notice};
 pub use measurements::{Disk, Measurements, Thread};
 pub use rules::diagnose;
 pub use steady::Steady;

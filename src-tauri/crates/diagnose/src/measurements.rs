@@ -25,6 +25,8 @@ pub struct Measurements {
     pub storage_bytes: Option<u64>,
     /// The device that holds the input.
     pub disk: Option<Disk>,
+    /// The most that the device delivered with more in flight, if that was tried.
+    pub storage_ceiling: Option<Rate>,
     /// Core-seconds that went to other programs, and to other guests of the hypervisor.
     pub others_s: Option<f64>,
     pub stolen_s: Option<f64>,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use chokepoint_report::{Cause, Verdict};
+use chokepoint_report::{Advice, Cause, Verdict};
 
 use crate::{Measurements, diagnose};
 
@@ -18,14 +18,19 @@ pub struct Steady {
 }
 
 impl Steady {
-    pub fn observe(&mut self, latest: Measurements) -> Verdict {
+    pub fn observe(
+        &mut self,
+        latest: Measurements,
+        advise: impl FnOnce(&Measurements, Cause) -> Vec<Advice>,
+    ) -> Verdict {
         if self.recent.len() == WINDOW {
             self.recent.pop_front();
         }
         self.recent.push_back(latest);
         let mut window = Measurements::default();
         self.recent.iter().for_each(|sample| window += sample);
-        let found = diagnose(&window);
+        let mut found = diagnose(&window);
+        found.advice = advise(&window, found.cause);
         let challenger = self.challenger.take();
         let holds = |shown: &Verdict| {
             shown.cause != found.cause && shown.cause != Cause::TooShort && challenger != Some(found.cause)

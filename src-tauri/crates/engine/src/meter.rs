@@ -110,6 +110,13 @@ impl Meter {
         mutex.try_lock().unwrap_or_else(|| self.during(state, || mutex.lock()))
     }
 
+    /// Moves time that was spent in one state to another.
+    pub(crate) fn reassign(&self, from: State, to: State, time: Duration) {
+        let wall = &mut self.inner.lock().account.wall;
+        wall[from] -= time.as_secs_f64();
+        wall[to] += time.as_secs_f64();
+    }
+
     pub(crate) fn add_processed(&self, bytes: u64, stored: u64) {
         let account = &mut self.inner.lock().account;
         account.bytes += bytes;
@@ -120,5 +127,33 @@ impl Meter {
         let account = &mut self.inner.lock().account;
         account.read_bytes += bytes;
         account.read_calls += calls;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `npm run bench -- overhead` reads what this prints.
+    #[test]
+    #[ignore = "a benchmark"]
+    fn cost_of_accounting_for_one_chunk() {
+        const CHUNKS: u32 = 200_000;
+        let meter = Meter::new(String::new());
+        let start = Instant::now();
+        for _ in 0..CHUNKS {
+            meter.enter(State::Reading);
+            meter.add_read(1, 1);
+            let read_at = Instant::now();
+            meter.enter(State::Processing);
+            meter.enter(State::Processing);
+            meter.add_processed(1, 1);
+            std::hint::black_box(read_at.elapsed());
+        }
+        let each = (start.elapsed() / CHUNKS).as_secs_f64();
+        let start = Instant::now();
+        (0..CHUNKS).for_each(|_| _ = std::hint::black_box(os::thread_cpu_time()));
+        let share = 2.0 * (start.elapsed() / CHUNKS).as_secs_f64() / TIMED_EVERY;
+        println!("seconds a chunk: {each}, share for the CPU clock: {share}");
     }
 }

@@ -171,7 +171,7 @@ impl Run {
             headers.absorb(Done { found, malformed_in: vec![index], ..Done::default() });
         }
         let shared = Arc::new(Shared {
-            cursor: Mutex::new(Cursor::new(plan.repeats, job.io)),
+            cursor: Mutex::new(Cursor::new(&plan.dataset.shards, plan.repeats, job.io)),
             gate: Gate::default(),
             sink: Sink::new(Writer::new(&plan, target), headers, buffers.clone()),
             buffers,
@@ -251,8 +251,7 @@ impl Run {
 
     pub fn load(&self) -> Load {
         let shared = &self.shared;
-        let has_reader =
-            self.meters.len() > shared.plan.threads && shared.plan.pipeline != chokepoint_report::Pipeline::Lockstep;
+        let has_reader = self.meters.len() > shared.plan.threads;
         Load {
             buffer_bytes: shared.buffers.bytes() + shared.seams.bytes(),
             queued: shared.sink.queued(),

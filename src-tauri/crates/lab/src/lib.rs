@@ -1,5 +1,7 @@
 //! Experiments made of the engine, the probes and the diagnosis: a request in, a stream of events and a report out.
 
+mod bench;
+mod explain;
 mod formats;
 mod notices;
 mod remote;
@@ -8,11 +10,14 @@ mod sampler;
 mod samples;
 mod snapshot;
 mod staging;
+mod storage;
+mod supervisor;
 
 use chokepoint_engine::Dataset;
 pub use chokepoint_engine::{KINDS, Kind};
 use chokepoint_probe::Device;
 use chokepoint_report::{Event, Input, Inspection, Job, Machine, Request, Result};
+pub use explain::explain;
 pub use remote::Remote;
 pub use run::run;
 pub use samples::{Recipe, generate};
@@ -28,6 +33,9 @@ pub fn serve(request: Request, remote: &Remote, emit: Emit) {
             inspect(&job).map(|inspection| Event::Inspected { inspection: Box::new(inspection) })
         }
         Request::Run { job } => run(&job, remote, emit).map(|report| Event::Finished { report: Box::new(report) }),
+        Request::Explain { job } => {
+            explain(&job, remote, emit).map(|report| Event::Finished { report: Box::new(report) })
+        }
         Request::CompareFormats { job } => {
             formats::compare(&job, remote, emit).map(|runs| Event::FormatsCompared { runs })
         }

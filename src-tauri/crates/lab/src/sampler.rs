@@ -2,15 +2,16 @@
 
 use std::time::Instant;
 
-use chokepoint_diagnose::{Measurements, Steady};
+use chokepoint_diagnose::{History, Measurements, Steady, advise};
 use chokepoint_engine::Run;
 use chokepoint_probe::{Cores, Device, OwnProcess};
-use chokepoint_report::{Bytes, Rate, Sample, Seconds, Summary, Verdict};
+use chokepoint_report::{Bytes, Input, Job, Rate, Sample, Seconds, State, Summary, Verdict};
 
 use crate::snapshot::{Snapshot, Stretch};
 
 pub struct Sampler<'a> {
     run: &'a Run,
+    subject: (&'a Job, &'a Input),
     device: Option<&'a Device>,
     usable_cores: f64,
     process: OwnProcess,
@@ -23,13 +24,15 @@ pub struct Sampler<'a> {
     rss_bytes: Option<u64>,
     peak_rss_bytes: Option<u64>,
     steady: Steady,
+    history: History,
 }
 
 impl<'a> Sampler<'a> {
     /// The clock starts stopped.
-    pub fn new(run: &'a Run, device: Option<&'a Device>, usable_cores: u32) -> Self {
+    pub fn new(run: &'a Run, subject: (&'a Job, &'a Input), device: Option<&'a Device>, usable_cores: u32) -> Self {
         Self {
             run,
+            subject,
             device,
             usable_cores: usable_cores.into(),
             process: OwnProcess::default(),
@@ -40,6 +43,7 @@ impl<'a> Sampler<'a> {
             rss_bytes: None,
             peak_rss_bytes: None,
             steady: Steady::default(),
+            history: History::default(),
         }
     }
 
@@ -77,6 +81,11 @@ impl<'a> Sampler<'a> {
         &self.total.measured
     }
 
+    /// What the verdict on the whole run should rest on.
+    pub fn typical(&self) -> &Measurements {
+        self.history.typical(&self.total.measured)
+    }
+
     /// Five times a second, which is as often as the cores can be read.
     pub fn due_at(&self) -> Instant {
         self.cores.ready_at()
@@ -107,7 +116,9 @@ impl<'a> Sampler<'a> {
             threads: measured.rows(),
             ..Sample::default()
         };
-        let verdict = self.steady.observe(stretch.measured);
+        self.history.observe(measured);
+        let (job, input) = self.subject;
+        let verdict = self.steady.observe(stretch.measured, |window, cause| advise(window, cause, job, input));
         sample.cause = Some(verdict.cause);
         (sample, verdict)
     }
@@ -133,6 +144,7 @@ impl<'a> Sampler<'a> {
                 .filter(|_| measured.storage_bytes > Some(0))
                 .and_then(|disk| disk.mean_request()),
             context_switches: measured.context_switches,
+            merge_s: self.subject.0.transform.tallies().then(|| Seconds(measured.times()[State::Merging])),
             observer_s: total.observer_s.map(Seconds),
             threads: measured.rows(),
         }

@@ -124,6 +124,7 @@ impl Snapshot {
             read_calls: total(|account| account.read_calls),
             storage_bytes: disk.filter(|disk| disk.simulated).map(|disk| disk.bytes).or(storage_read),
             disk,
+            storage_ceiling: None,
             others_s: change(&|at| Some(at.machine?.busy_s)).zip(own_s).map(|(all, own)| all - own),
             stolen_s,
             context_switches: count(&|at| at.process.context_switches),

@@ -1,12 +1,14 @@
 //! Evicts or loads what a run is about to read, and no more of the input than that.
 
 use chokepoint_engine::{Mark, Plan};
-use chokepoint_report::{Bytes, Cache, Event, Pipeline, Result};
+use chokepoint_report::{Bytes, Cache, Event, Pipeline, Rate, Result};
 
 use crate::{Emit, Remote};
 
 /// A run that may end early has this much prepared at first; then its rate says how much more.
 const FIRST_WINDOW: u64 = 256 << 20;
+/// In stored bytes.
+const FASTEST_DECODER: Rate = Rate(1e9);
 /// Preparing goes in steps, so that a stop is noticed. They are multiples of the largest page.
 const EVICT_STEP: u64 = 128 << 20;
 const LOAD_STEP: u64 = 8 << 20;
@@ -33,8 +35,15 @@ impl Staging {
     }
 
     /// Prepares the input from `mark` on, and says how far the run may then go.
-    /// `expected` is how much more the run is likely to read, if it may end before its pass does.
-    pub fn prepare(&self, plan: &Plan, mark: Mark, expected: Option<u64>, remote: &Remote, emit: Emit) -> Result<Mark> {
+    /// `pace` is the time left and the rate so far, if the run may end before its pass does.
+    pub fn prepare(
+        &self,
+        plan: &Plan,
+        mark: Mark,
+        pace: Option<(f64, Rate)>,
+        remote: &Remote,
+        emit: Emit,
+    ) -> Result<Mark> {
         let (dataset, cold) = (plan.dataset(), self.cache == Cache::Cold);
         let size = dataset.stored_bytes().unwrap_or(0);
         if self.cache == Cache::AsIs || (!cold && mark.pass > 0 && size <= self.room) {
@@ -42,7 +51,12 @@ impl Staging {
         }
         // These pipelines cannot pause within a pass.
         let whole = plan.pipeline() == Pipeline::FixedSplit || dataset.is_decoded();
-        let wanted = expected.filter(|_| !whole).map_or(size, |bytes| bytes.max(FIRST_WINDOW));
+        let wanted = match pace {
+            Some((left, rate)) if !whole => ((1.25 * left * rate.0) as u64).max(FIRST_WINDOW),
+            Some((left, _)) if !cold && dataset.is_decoded() => (left * FASTEST_DECODER.0) as u64,
+            _ => size,
+        }
+        .min(size);
         let step = if cold { EVICT_STEP } else { LOAD_STEP };
         let end = size.min(mark.position + if cold { wanted } else { wanted.min(self.room) }.next_multiple_of(step));
         let mut shown = std::time::Instant::now();

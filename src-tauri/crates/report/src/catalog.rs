@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::{
     Bound, Bytes, Cache, Cause, Choice, DEFAULT_CHUNK, FOREVER, Field, Format, IoMode, Job, MAX_CHUNK, MAX_THREADS,
-    Pipeline, Seconds, Sharing, State, Transform,
+    Pipeline, Rung, Seconds, Sharing, State, Transform,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -19,6 +19,7 @@ pub struct Catalog {
     pipelines: Vec<Choice<Pipeline>>,
     sharings: Vec<Choice<Sharing>>,
     states: Vec<Choice<State>>,
+    rungs: Vec<Choice<Rung>>,
     causes: Vec<CauseName>,
     default_job: Job,
     default_chunk_bytes: Bytes,
@@ -66,6 +67,7 @@ impl Default for Catalog {
             caches: Cache::menu(),
             pipelines: Pipeline::menu(),
             sharings: Sharing::menu(),
+            rungs: Rung::menu(),
             states: State::ALL.map(state).to_vec(),
             causes: Cause::ALL.map(cause).into(),
             default_job: Job::default(),

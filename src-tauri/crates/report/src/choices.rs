@@ -119,6 +119,17 @@ choices! {
     }
 }
 
+choices! {
+    Rung {
+        Storage = "Storage, cold", "Reading from the disk itself, with as much in flight as it can use";
+        Cache = "Page cache, warm", "Reading from memory on all cores, and doing nothing with it";
+        Framing = "Framing", "Finding and counting the records, from memory on all cores";
+        Parsing = "Parsing", "Checking every record in full, from memory on all cores";
+        OneCore = "Transform, one core", "The job's whole transform, from memory on one core";
+        AllCores = "Transform, all cores", "The job's whole transform, from memory on all cores";
+    }
+}
+
 impl Format {
     pub fn is_table(self) -> bool {
         matches!(self, Self::Csv | Self::Bsv | Self::Psv)

@@ -16,6 +16,9 @@ pub enum Request {
     Run {
         job: Job,
     },
+    Explain {
+        job: Job,
+    },
     /// Convert a table to the other table formats, and run the job on each.
     CompareFormats {
         job: Job,
@@ -85,7 +88,9 @@ pub struct FormatRun {
 impl Request {
     pub fn job(&self) -> Option<&Job> {
         match self {
-            Self::Inspect { job } | Self::Run { job } | Self::CompareFormats { job } => Some(job),
+            Self::Inspect { job } | Self::Run { job } | Self::Explain { job } | Self::CompareFormats { job } => {
+                Some(job)
+            }
             Self::Machine | Self::Sample { .. } => None,
         }
     }

@@ -1,6 +1,7 @@
 //! The vocabulary that every other part of Chokepoint speaks: what was asked, what was measured and what it means.
 
 mod catalog;
+mod ceiling;
 mod choices;
 mod event;
 mod file;
@@ -15,7 +16,8 @@ mod units;
 mod verdict;
 
 pub use catalog::Catalog;
-pub use choices::{Cache, Choice, Format, IoMode, Pipeline, Sharing, Transform};
+pub use ceiling::Ceiling;
+pub use choices::{Cache, Choice, Format, IoMode, Pipeline, Rung, Sharing, Transform};
 pub use event::{Control, Event, FormatRun, Request};
 pub use file::{Draft, refuse_inputs};
 pub use input::{Compression, Input, Inspection, Storage};

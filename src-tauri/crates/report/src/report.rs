@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Bytes, Input, Job, Machine, Outcome, Pipeline, Rate, Sample, Seconds, ThreadRow, Verdict};
+use crate::{Bytes, Ceiling, Input, Job, Machine, Outcome, Pipeline, Rate, Sample, Seconds, ThreadRow, Verdict};
 
 /// The version of the report format.
 pub const SCHEMA: u32 = 1;
@@ -25,6 +25,12 @@ pub struct Report {
     pub samples: Vec<Sample>,
     pub verdict: Verdict,
     pub notices: Vec<String>,
+    /// From `explain`: the ladder, where the run stands on it, and the least and most time for the whole input.
+    #[serde(default)]
+    pub ceilings: Vec<Ceiling>,
+    #[serde(default)]
+    pub findings: Vec<String>,
+    pub whole_input_s: Option<(Seconds, Seconds)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -55,6 +61,8 @@ pub struct Summary {
     pub mean_read_bytes: Option<Bytes>,
     pub mean_request_bytes: Option<Bytes>,
     pub context_switches: Option<u64>,
+    /// The serial tail of the passes: the time spent merging private tallies.
+    pub merge_s: Option<Seconds>,
     /// The CPU time spent on sampling and diagnosis.
     pub observer_s: Option<Seconds>,
     pub threads: Vec<ThreadRow>,

@@ -1,6 +1,7 @@
 //! Results as text for people.
 
 mod inspection;
+mod ladder;
 mod page;
 mod report;
 

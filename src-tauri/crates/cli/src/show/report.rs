@@ -18,6 +18,9 @@ pub fn report(report: &Report, term: &Term) -> String {
     result(&mut page, report);
     rates(&mut page, report);
     page.line("");
+    if !report.ceilings.is_empty() {
+        super::ladder::ladder(&mut page, report);
+    }
     verdict(&mut page, &report.verdict);
     page.notices(&report.notices);
     page.text
@@ -72,6 +75,10 @@ fn rates(page: &mut Page, report: &Report) {
     let sizes = [(summary.mean_read_bytes, "read calls"), (summary.mean_request_bytes, "device requests")];
     let sizes = sizes.into_iter().filter_map(|(size, what)| Some(format!("; {what} of {}", size?)));
     page.fact("Reads", &sizes.fold(known(from_storage), |text, more| text + &more));
+    let switches = summary.context_switches.map(|count| format!("context switches: {}", grouped(count)));
+    let merging = summary.merge_s.map(|time| format!("{time} merging tallies"));
+    let threads: Vec<_> = switches.into_iter().chain(merging).collect();
+    page.fact("Threads", &known((!threads.is_empty()).then(|| threads.join(", "))));
     page.fact("Memory", &known(summary.peak_rss_bytes.map(|bytes| format!("{bytes} at its peak"))));
 }
 
@@ -85,7 +92,10 @@ fn verdict(page: &mut Page, verdict: &Verdict) {
     page.line(&format!("{}  ({})", page.styled(colour.bold(), &printable(&verdict.headline)), verdict.cause.label()));
     verdict.evidence.iter().chain(&verdict.futile).for_each(|sentence| page.paragraph("  ", sentence));
     for advice in &verdict.advice {
-        let rate = advice.predicted_bytes_per_s.map_or(String::new(), |rate| format!(": about {rate}"));
+        let rate = advice
+            .predicted_bytes_per_s
+            .filter(|_| !advice.flags.is_empty())
+            .map_or(String::new(), |rate| format!(": about {rate}"));
         let flags = if advice.flags.is_empty() { String::new() } else { format!("  [{}]", advice.flags.join(" ")) };
         page.paragraph("  → ", &format!("{}{rate}{flags}", advice.text));
     }

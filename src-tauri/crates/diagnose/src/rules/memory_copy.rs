@@ -24,7 +24,11 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
         let evidence = evidence.into_iter().chain(source).chain([picture.cores_sentence()]);
         verdict(
             Cause::MemoryCopy,
-            "the time goes on moving cached bytes",
+            if picture.from_storage().is_none_or(|share| share < 0.5) {
+                "the time goes on moving cached bytes"
+            } else {
+                "the time goes on moving bytes through memory"
+            },
             evidence,
             "A faster disk will not help, and a faster parser little.",
         )

@@ -15,6 +15,10 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
     }
     let cores = |seconds: Option<f64>| seconds.unwrap_or(0.0) / measured.wall_s;
     let culprit = match (cores(measured.others_s), cores(measured.stolen_s)) {
+        // Threads that sleep and wake by turns are now and then put on one core, which is a lesser matter than why they sleep.
+        (others, stolen) if others.max(stolen) < denied / 2.0 && picture.waiters_share(State::Runnable) < 0.35 => {
+            return None;
+        }
         (others, stolen) if others.max(stolen) < denied / 2.0 => {
             "Other programs use little, so a quota or the scheduler holds it back.".to_owned()
         }

@@ -8,6 +8,11 @@ use crate::picture::{FULL, Picture};
 /// With less than this in flight, few devices can be kept full.
 const ENOUGH_IN_FLIGHT: Bytes = Bytes::kib(128);
 
+/// With this much, nearly all are full.
+const PLENTY_IN_FLIGHT: Bytes = Bytes::mib(8);
+/// A brief trial of a real device varies by about the first factor. To doubt plenty in flight takes the second.
+const LEAST_HEADROOM: (f64, f64) = (1.25, 2.0);
+
 pub fn rule(picture: &Picture) -> Option<Verdict> {
     let (measured, waiting) = (picture.measured, picture.waiters_share(State::StorageWait));
     // Threads that outnumber the cores may wait for storage while every core still has work.
@@ -20,16 +25,31 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
     let in_flight = disk.map_or(picture.threads_in[State::StorageWait], |disk| disk.queue_s / measured.wall_s).max(1.0);
     let delivered = measured.rate_of(measured.storage_bytes.filter(|bytes| *bytes > 0).unwrap_or(measured.read_bytes));
     let took = Seconds(in_flight * request.0 as f64 / delivered.0.max(1.0));
-    let evidence = [
+    let mut evidence = vec![
         format!("The {name} is busy {} of the time and delivers {delivered}.", percent(picture.storage_use())),
         format!("Its requests average {request} and take {took}, with {in_flight:.1} in flight."),
-        format!("Reading threads wait for it {} of the time. {}", percent(waiting), picture.cores_sentence()),
+        format!("Reading threads wait for it {} of the time.", percent(waiting)),
     ];
-    Some(if in_flight * (request.0 as f64) < ENOUGH_IN_FLIGHT.0 as f64 {
-        let finding = format!("requests are likely too small or too few to fill the {name}");
-        verdict(Cause::Latency, &finding, evidence, "A faster parser will not help.")
+    let headroom = measured.storage_ceiling.map(|ceiling| ceiling.0 / delivered.0.max(1.0));
+    evidence.extend(measured.storage_ceiling.map(|ceiling| format!("With more in flight it delivered {ceiling}.")));
+    let asked = Bytes((in_flight * request.0 as f64) as u64);
+    let least = if asked < PLENTY_IN_FLIGHT { LEAST_HEADROOM.0 } else { LEAST_HEADROOM.1 };
+    let is_latency =
+        headroom.map_or(asked < ENOUGH_IN_FLIGHT, |headroom| headroom >= least && waits_more(headroom, in_flight));
+    let likely = if headroom.is_some() { "" } else { "likely " };
+    Some(if is_latency {
+        let finding = format!("requests are {likely}too small or too few for the {name}");
+        verdict(Cause::Latency, &finding, evidence, "A faster parser, or a disk with more bandwidth, will not help.")
     } else {
-        let finding = format!("the {name} likely delivers all it can");
+        let finding = format!("the {name} {likely}delivers all it can");
         verdict(Cause::Bandwidth, &finding, evidence, "More threads or a faster parser will not help.")
     })
+}
+
+/// Whether halving the latency would gain more than doubling the bandwidth, for a device that could deliver `headroom`
+/// times as much. A request's round trip is then `in_flight * headroom` times as long as its transfer.
+fn waits_more(headroom: f64, in_flight: f64) -> bool {
+    let trip = in_flight * headroom;
+    let (halved, doubled) = (headroom.min(trip / (0.5 + trip / 2.0)), trip / (trip - 0.5));
+    halved > doubled
 }

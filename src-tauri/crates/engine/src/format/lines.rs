@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64};
 
 use super::{Framing, Records, Survey};
 use crate::simd::{self, BLOCK, Block};
@@ -82,25 +83,43 @@ pub fn is_blank(byte: u8) -> bool {
 }
 
 pub fn count(records: Records) -> u64 {
-    let Records { bytes, newline, .. } = records;
-    let (blocks, rest) = bytes.as_chunks();
-    let endings = dispatch!(simd::level(), simd => {
-        let mut endings = u64::from(Block::at(simd, rest, 0, 0).eq(newline).count_ones());
-        for block in blocks {
-            endings += u64::from(Block::of(simd, block).eq(newline).count_ones());
-        }
-        endings
-    });
-    endings + u64::from(bytes.last().is_some_and(|last| *last != newline))
+    dispatch!(simd::level(), simd => count_with::<_, false>(simd, records).0)
 }
 
 /// The lines that are not blank.
 pub fn count_filled(records: Records) -> u64 {
-    let mut count = 0;
-    dispatch!(simd::level(), simd => first_marks(simd, records, #[inline(always)] |_, _, marks| {
-        count += u64::from(marks.count_ones());
-    }));
-    count
+    dispatch!(simd::level(), simd => {
+        let (all, lowest_first_byte) = count_with::<_, true>(simd, records);
+        if lowest_first_byte > b' ' {
+            return all;
+        }
+        let mut count = 0;
+        first_marks(simd, records, #[inline(always)] |_, _, marks| count += u64::from(marks.count_ones()));
+        count
+    })
+}
+
+/// The number of lines and, if `FIRSTS`, the lowest byte that any starts with. Nothing leaves the vector registers.
+#[inline(always)]
+fn count_with<S: Simd, const FIRSTS: bool>(simd: S, records: Records) -> (u64, u8) {
+    let Records { bytes, newline, .. } = records;
+    let Some(&first) = bytes.first() else { return (0, u8::MAX) };
+    // A line starts after each newline but one that is the last byte.
+    let ((befores, before_rest), (afters, after_rest)) = (bytes[..bytes.len() - 1].as_chunks(), bytes[1..].as_chunks());
+    let (mut count, mut lowest) = (1, u8x64::splat(simd, first));
+    for (befores, afters) in befores.chunks(u8::MAX.into()).zip(afters.chunks(u8::MAX.into())) {
+        let mut counts = u8x64::splat(simd, 0);
+        for (before, after) in befores.iter().zip(afters) {
+            let starts = u8x64::load_array_ref(simd, before).simd_eq(newline);
+            counts = starts.select(counts + 1, counts);
+            if FIRSTS {
+                lowest = starts.select(lowest.min(u8x64::load_array_ref(simd, after)), lowest);
+            }
+        }
+        count += counts.as_array().iter().map(|count| u32::from(*count)).sum::<u32>() as u64;
+    }
+    let rest = before_rest.iter().zip(after_rest).filter(|(before, _)| **before == newline);
+    rest.fold((count, lowest.reduce_min()), |(count, lowest), (_, first)| (count + 1, lowest.min(*first)))
 }
 
 /// Gives each block's index and bytes, with a bit for the first byte that is not blank in each line.

@@ -5,6 +5,7 @@ mod detect;
 mod foreign;
 mod inspect;
 mod shard;
+mod window;
 
 use std::path::{Path, PathBuf};
 
@@ -16,11 +17,12 @@ pub use shard::{Pipe, Shard};
 
 use crate::format::csv::dialect::Split;
 use crate::format::table::{OwnedRow, Table};
-use crate::format::{Found, Records, psv};
+use crate::format::{Found, Framing, Records, bsv, csv, lines, maf, psv};
 
 /// Shards are opened on this many threads at once, since on a cold disk each costs a wait.
 const OPENERS: usize = 8;
 
+#[derive(Clone)]
 pub struct Dataset {
     pub(crate) shards: Vec<Shard>,
     pub(crate) format: Format,
@@ -200,6 +202,22 @@ impl Dataset {
     /// The size of all files as they are stored, unless one is a pipe.
     pub fn stored_bytes(&self) -> Option<u64> {
         self.shards.iter().map(|shard| shard.size).sum()
+    }
+
+    /// Whether any thread can read any part of it.
+    pub fn is_seekable(&self) -> bool {
+        self.shards.iter().all(Shard::is_seekable)
+    }
+
+    /// How its records are found.
+    pub(crate) fn framing(&self) -> Box<dyn Framing> {
+        match self.format {
+            Format::Lines | Format::Jsonl | Format::Log => Box::new(lines::Lines),
+            Format::Csv => Box::new(csv::Csv { delimiter: self.delimiter }),
+            Format::Maf => Box::new(maf::Maf),
+            Format::Bsv => Box::new(bsv::BLOCKS),
+            Format::Psv => Box::new(psv::ROWS),
+        }
     }
 
     /// Whether any file is compressed or in another encoding.

@@ -3,6 +3,7 @@
 use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use chokepoint_report::{Bytes, Field, Format, Job, Problem, Result, Transform, printable};
 use encoding_rs::{Encoding, UTF_8};
@@ -17,13 +18,16 @@ pub const FIRST_MIB: usize = 1 << 20;
 const HEAD_LIMIT: usize = 64 << 20;
 const FIRST_LOOK: usize = 4096;
 
+#[derive(Clone)]
 pub struct Shard {
     pub path: PathBuf,
-    /// As stored, when the run began. `None` for a pipe.
+    /// The stored bytes that are read: all that there were when it was opened, unless this is a window on it.
+    pub start: u64,
+    /// `None` for a pipe.
     pub size: Option<u64>,
     metadata: Metadata,
     /// A pipe's bytes, from the first. They can be taken once.
-    pub pipe: Mutex<Option<Pipe>>,
+    pub pipe: Arc<Mutex<Option<Pipe>>>,
     pub coding: Coding,
     pub newline: u8,
     pub line_ending: Option<&'static str>,
@@ -214,9 +218,10 @@ impl Shard {
         let pipe = size.is_none().then(|| Cursor::new(kept).chain(Patient::new(file)));
         Ok(Self {
             path: path.to_owned(),
+            start: 0,
             size,
             metadata,
-            pipe: Mutex::new(pipe),
+            pipe: Arc::new(Mutex::new(pipe)),
             coding,
             newline,
             line_ending,
@@ -224,6 +229,11 @@ impl Shard {
             records_start: text_start + prelude.start as u64,
             faulty_header: prelude.faulty_header.map(|at| text_start + at as u64),
         })
+    }
+
+    /// The offset after the last stored byte that is read.
+    pub fn end(&self) -> u64 {
+        self.start + self.size.unwrap_or(0)
     }
 
     /// Whether any thread can read any part of it.

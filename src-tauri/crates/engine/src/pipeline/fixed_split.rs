@@ -1,26 +1,23 @@
 //! `fixed-split`: the input is cut once into an equal part for each worker, and a pass lasts as long as its slowest part.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
 
 use chokepoint_report::{Field, Problem, Result, State};
 
 use super::Crew;
-use crate::format::Seam;
+
 use crate::meter::Meter;
-use crate::plan::Plan;
+
 use crate::run::Shared;
 use crate::sink::Done;
-use crate::source::cursor::{Claim, Cursor, locate};
+use crate::source::cursor::{Claim, Cursor};
 use crate::source::fetch::Fetcher;
 use crate::source::gate::Mark;
 use crate::stitch::{self, Stitcher};
 use crate::worker::Worker;
-
-/// How far back from a cut its record boundary is looked for, at first and at the most.
-const REACHES: [u64; 2] = [64 << 10, 4 << 20];
 
 pub fn crew(shared: &Shared) -> Result<Crew> {
     let plan = &shared.plan;
@@ -28,34 +25,12 @@ pub fn crew(shared: &Shared) -> Result<Crew> {
     let mut cuts = vec![0];
     for part in 1..threads {
         let before = cuts[cuts.len() - 1];
-        cuts.push(boundary_before(plan, size * part / threads)?.map_or(before, |cut| cut.max(before)));
+        cuts.push(
+            plan.dataset.boundary_before(&*plan.framing, size * part / threads)?.map_or(before, |cut| cut.max(before)),
+        );
     }
     cuts.push(size);
     Ok(Crew::new(cuts, |cuts, index, shared, meter| work(cuts[index]..cuts[index + 1], index as u64, shared, meter)))
-}
-
-/// The last record boundary at or shortly before this stored byte of a pass. In CSV with no quote to go by it is a guess,
-/// which the part that ends there then proves.
-fn boundary_before(plan: &Plan, position: u64) -> Result<Option<u64>> {
-    let (index, offset) = locate(&plan.dataset.shards, position);
-    let (shard, first, mut found) = (&plan.dataset.shards[index], plan.first_byte(index), None);
-    for reach in REACHES {
-        let start = offset.saturating_sub(reach).max(first).min(offset);
-        let mut window = vec![0; (offset - start) as usize];
-        let read = File::open(&shard.path)
-            .and_then(|mut file| file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut window)));
-        read.map_err(|error| Problem::io("read", &shard.path, &error).at(Field::Files))?;
-        let survey = plan.framing.survey(&window, shard.newline);
-        let certain = survey.certain;
-        let whole = plan.framing.cut(&mut Seam::default(), &window, survey).ok().flatten();
-        found = whole.map(|whole| position - offset + start + whole.end as u64);
-        if start <= first {
-            return Ok(found.or(Some(position - offset)));
-        } else if certain && found.is_some() {
-            break;
-        }
-    }
-    Ok(found)
 }
 
 fn work(part: Range<u64>, index: u64, shared: &Shared, meter: &Meter) {

@@ -2,6 +2,7 @@
 
 mod fixed_split;
 mod line_reader;
+mod lockstep;
 mod parallel;
 mod single_reader;
 
@@ -36,7 +37,8 @@ impl Crew {
 pub fn crew(shared: &Shared) -> Result<Crew> {
     Ok(match shared.plan.pipeline {
         Pipeline::Parallel => parallel::crew(),
-        Pipeline::SingleReader | Pipeline::Lockstep => single_reader::crew(shared),
+        Pipeline::SingleReader => single_reader::crew(shared),
+        Pipeline::Lockstep => lockstep::crew(),
         Pipeline::LineReader => line_reader::crew(shared),
         Pipeline::FixedSplit => fixed_split::crew(shared)?,
     })

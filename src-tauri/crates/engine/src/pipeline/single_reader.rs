@@ -1,6 +1,6 @@
-//! `single-reader` and `lockstep`: one thread reads and the workers process, at the same time or in turns.
+//! `single-reader`: one thread reads ahead, and the workers process what it has read.
 
-use chokepoint_report::{Pipeline, State};
+use chokepoint_report::State;
 use crossbeam_channel::{Receiver, Sender, TrySendError};
 
 use super::Crew;
@@ -15,19 +15,7 @@ pub fn crew(shared: &Shared) -> Crew {
     let (sender, receiver) = crossbeam_channel::bounded(shared.plan.threads + 1);
     let crew = Crew::new(receiver, |batches, _, shared, meter| work(batches, shared, meter, Worker::handle));
     let read = move |shared: &Shared, meter: &Meter| {
-        let (mut round, mut sent) = (Vec::new(), 0);
-        read(shared, meter, |batch| {
-            if shared.plan.pipeline != Pipeline::Lockstep {
-                return batch.into_iter().for_each(|batch| send(&sender, batch, meter));
-            }
-            let is_last = batch.as_ref().is_none_or(|batch| batch.chunk.extent.ends_pass);
-            round.extend(batch);
-            if is_last || round.len() >= shared.threads() {
-                sent += round.len() as u64;
-                round.drain(..).for_each(|batch| send(&sender, batch, meter));
-                shared.sink.wait_for(sent, meter);
-            }
-        });
+        read(shared, meter, |batch| batch.into_iter().for_each(|batch| send(&sender, batch, meter)))
     };
     Crew { reader: Some(Box::new(read)), ..crew }
 }

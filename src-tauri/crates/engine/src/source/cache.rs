@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use chokepoint_report::{Field, Problem, Result};
 
-use super::cursor::locate;
 use crate::input::Dataset;
 use crate::os;
 
@@ -33,14 +32,9 @@ impl Dataset {
         verb: &str,
         mut act: impl FnMut(&File, Range<u64>) -> io::Result<()>,
     ) -> Result<()> {
-        let ((first, mut offset), mut left) = (locate(&self.shards, part.start), part.end - part.start);
-        for shard in &self.shards[first..] {
-            let len = left.min(shard.size.unwrap_or(0).saturating_sub(offset));
-            if len > 0 {
-                let done = File::open(&shard.path).and_then(|file| act(&file, offset..offset + len));
-                done.map_err(|error| Problem::io(verb, &shard.path, &error).at(Field::Cache))?;
-            }
-            (offset, left) = (0, left - len);
+        for (shard, stretch) in self.stretches(part) {
+            let done = File::open(&shard.path).and_then(|file| act(&file, stretch));
+            done.map_err(|error| Problem::io(verb, &shard.path, &error).at(Field::Cache))?;
         }
         Ok(())
     }

@@ -69,7 +69,7 @@ pub struct Cursor {
 
 impl Cursor {
     /// Over all of the input, once or again and again.
-    pub fn new(repeats: bool, io: IoMode) -> Self {
+    pub fn new(shards: &[Shard], repeats: bool, io: IoMode) -> Self {
         Self {
             part: 0..u64::MAX,
             repeats,
@@ -77,7 +77,7 @@ impl Cursor {
             mark: Mark::default(),
             limit: Mark::default(),
             shard: 0,
-            offset: 0,
+            offset: shards[0].start,
             handle: Arc::default(),
             region: None,
             ended: false,
@@ -89,7 +89,7 @@ impl Cursor {
     pub fn within(part: Range<u64>, pass: u64, shards: &[Shard], io: IoMode) -> Self {
         let (shard, offset) = locate(shards, part.start);
         let (mark, ended) = (Mark { pass, position: part.start }, part.is_empty());
-        Self { part, mark, limit: Mark::NEVER, shard, offset, ended, ..Self::new(false, io) }
+        Self { part, mark, limit: Mark::NEVER, shard, offset, ended, ..Self::new(shards, false, io) }
     }
 
     pub fn number(&mut self) -> u64 {
@@ -114,9 +114,9 @@ impl Cursor {
 
     /// The next span whatever the gate says, for a decoder that cannot pause in the middle of a file.
     pub fn advance(&mut self, size: u64, shards: &[Shard]) -> Span {
-        let (offset, shard_size) = (self.offset, shards[self.shard].size.unwrap_or(0));
-        let len = size.min(shard_size - offset).min(self.part.end - self.mark.position);
-        let ends_shard = offset + len == shard_size;
+        let (offset, shard_end) = (self.offset, shards[self.shard].end());
+        let len = size.min(shard_end - offset).min(self.part.end - self.mark.position);
+        let ends_shard = offset + len == shard_end;
         let ends_pass = ends_shard && self.shard + 1 == shards.len();
         let extent = Extent {
             number: 0,
@@ -130,7 +130,7 @@ impl Cursor {
         };
         let covers = |region: &Arc<Region>| region.range.start <= offset && offset + len <= region.range.end;
         if self.mapped && len > 0 && !self.region.as_ref().is_some_and(covers) {
-            let range = offset..shard_size.min(offset + len * (REGION / len).max(1));
+            let range = offset..shard_end.min(offset + len * (REGION / len).max(1));
             self.region = Some(Arc::new(Region { range, map: OnceLock::new() }));
         }
         let span = Span { extent, handle: self.handle.clone(), region: self.region.clone().filter(|_| len > 0) };
@@ -139,7 +139,8 @@ impl Cursor {
         self.ended = self.mark.position == self.part.end || (ends_pass && !self.repeats);
         if ends_shard {
             // A map is made afresh for each pass, as a program that ran again would have to; it would also pin the cache.
-            (self.shard, self.offset, self.region) = ((self.shard + 1) % shards.len(), 0, None);
+            self.shard = (self.shard + 1) % shards.len();
+            (self.offset, self.region) = (shards[self.shard].start, None);
             if shards.len() > 1 {
                 self.handle = Arc::default();
             }
@@ -156,7 +157,7 @@ pub fn locate(shards: &[Shard], mut position: u64) -> (usize, u64) {
     for (index, shard) in shards.iter().enumerate() {
         match position.checked_sub(shard.size.unwrap_or(0)) {
             Some(rest) if index + 1 < shards.len() => position = rest,
-            _ => return (index, position),
+            _ => return (index, shard.start + position),
         }
     }
     (0, 0)

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use chokepoint_report::{Sharing, State};
 use fearless_simd::dispatch;
+use parking_lot::Mutex;
 
 use super::Tallies;
 use super::key::{self, Hashing, MEDIUM, SHORT};
@@ -15,6 +17,8 @@ use crate::text::Text;
 
 /// Keys wait in a queue this long while their slots come from memory.
 const QUEUE: usize = 32;
+/// One use of a shared table in this many is timed.
+const TIMED_LOCKS: u32 = 127;
 
 #[derive(Clone, Copy)]
 struct Waiting<K> {
@@ -54,6 +58,7 @@ pub struct Counter<'a> {
     /// Empty unless the tables are private.
     own: Vec<Table>,
     own_memory: usize,
+    locks: u32,
     short: Queue<u128>,
     medium: Queue<[u8; MEDIUM]>,
     hashing: Hashing,
@@ -64,7 +69,7 @@ impl<'a> Counter<'a> {
     pub fn new(all: Arc<Tallies>, meter: &'a Meter) -> Self {
         let own = all.tables.iter().filter(|_| all.sharing == Sharing::Private).map(|_| Table::default()).collect();
         let (short, medium) = (Queue::new(0), Queue::new([0; MEDIUM]));
-        Self { all, own, own_memory: 0, short, medium, hashing: Hashing::default(), meter }
+        Self { all, own, own_memory: 0, locks: 0, short, medium, hashing: Hashing::default(), meter }
     }
 
     #[inline(always)]
@@ -93,12 +98,15 @@ impl<'a> Counter<'a> {
     #[inline(never)]
     fn add_at_once(&mut self, table: usize, text: Text, counts: Counts) {
         let (hash, parts) = (self.hashing.any(text), &self.all.tables[table]);
-        match self.own.get_mut(table) {
-            Some(own) => own.add(text, hash, counts),
-            None => {
-                self.meter.lock(&parts[hash as usize & (parts.len() - 1)].0, State::LockWait).add(text, hash, counts)
-            }
+        if let Some(own) = self.own.get_mut(table) {
+            return own.add(text, hash, counts);
         }
+        let part = &parts[hash as usize & (parts.len() - 1)].0;
+        self.locks = self.locks.wrapping_add(1);
+        if self.locks.is_multiple_of(TIMED_LOCKS) {
+            self.meter.reassign(State::Processing, State::LockWait, handover_time(part) * TIMED_LOCKS);
+        }
+        self.meter.lock(part, State::LockWait).add(text, hash, counts);
     }
 
     #[inline(never)]
@@ -135,4 +143,16 @@ impl<'a> Counter<'a> {
             self.meter.during(State::Merging, || total.merge(own));
         }
     }
+}
+
+/// A lock that is free must still be fetched from the core that had it last, which is a wait that no clock of the OS
+/// shows. This is how much longer it takes to try the lock than to try it again at once.
+fn handover_time(lock: &Mutex<Table>) -> Duration {
+    const LONGER_IS_PREEMPTION: Duration = Duration::from_micros(2);
+    let start = Instant::now();
+    let [first, second] = [(); 2].map(|()| {
+        drop(lock.try_lock());
+        Instant::now()
+    });
+    (first - start).saturating_sub(second - first).min(LONGER_IS_PREEMPTION)
 }

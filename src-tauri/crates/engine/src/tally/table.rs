@@ -17,6 +17,8 @@ use crate::text::Text;
 pub type Counts = [u64; 2];
 
 const FIRST_SLOTS: usize = 16;
+/// A longer key is counted in full, and reported as this much of it and an ellipsis.
+const SHOWN_KEY: usize = 64 << 10;
 
 /// `key` is 0 in a free slot. A short key is there itself; see [`key::packed`]. A longer one is described by a [`Long`].
 #[derive(Clone, Copy, Default)]
@@ -207,7 +209,7 @@ pub fn rank(tables: &[&Table], counter: usize, top: usize) -> Tally {
                 count.cmp(worst).then_with(|| key().cmp(worst_key)).is_lt()
             };
             if best.len() < top || best.peek().is_some_and(beats) {
-                best.push((count, key().to_vec()));
+                best.push((count, key()[..key().len().min(SHOWN_KEY + 1)].to_vec()));
                 if best.len() > top {
                     best.pop();
                 }
@@ -215,7 +217,9 @@ pub fn rank(tables: &[&Table], counter: usize, top: usize) -> Tally {
             distinct += 1;
         }
     }
-    let ranked =
-        |(Reverse(count), key): (_, Vec<u8>)| Ranked { key: String::from_utf8_lossy(&key).into_owned(), count };
+    let ranked = |(Reverse(count), key): (_, Vec<u8>)| {
+        let cut = if key.len() > SHOWN_KEY { "…" } else { "" };
+        Ranked { key: String::from_utf8_lossy(&key[..key.len().min(SHOWN_KEY)]).into_owned() + cut, count }
+    };
     Tally { distinct, top: best.into_sorted_vec().into_iter().map(ranked).collect() }
 }

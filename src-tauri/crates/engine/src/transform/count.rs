@@ -2,7 +2,7 @@
 
 use chokepoint_report::{Format, Job, Result};
 
-use super::{Needs, Reports, Work, Yield, framing_of};
+use super::{Needs, Reports, Work, Yield};
 use crate::format::table::Table;
 use crate::format::{Broken, Framing, Records, lines, maf};
 use crate::input::Dataset;
@@ -35,7 +35,7 @@ impl Work for Count {
 
     fn framing(&self, dataset: &Dataset) -> Box<dyn Framing> {
         // A MAF block is counted by its first line.
-        if self.format == Format::Maf { Box::new(lines::Lines) } else { framing_of(dataset) }
+        if self.format == Format::Maf { Box::new(lines::Lines) } else { dataset.framing() }
     }
 
     fn needs(&self) -> Needs {

@@ -15,8 +15,7 @@ mod top_requests;
 
 use chokepoint_report::{Field, Format, Job, Problem, Result, Transform};
 
-use crate::format::prefixed::Prefixed;
-use crate::format::{Broken, Found, Framing, Records, bsv, csv, lines, maf, psv};
+use crate::format::{Broken, Found, Framing, Records};
 use crate::input::Dataset;
 use crate::out::Out;
 use crate::tally::{Counter, Named};
@@ -42,7 +41,7 @@ pub trait Work: Send + Sync + Fork {
 
     /// How the records that it takes are found.
     fn framing(&self, dataset: &Dataset) -> Box<dyn Framing> {
-        framing_of(dataset)
+        dataset.framing()
     }
 
     fn needs(&self) -> Needs {
@@ -115,16 +114,6 @@ pub fn build(job: &Job, dataset: &Dataset) -> Result<Box<dyn Work>> {
         Transform::Index => index::build,
     };
     build(job, dataset)
-}
-
-fn framing_of(dataset: &Dataset) -> Box<dyn Framing> {
-    match dataset.format {
-        Format::Lines | Format::Jsonl | Format::Log => Box::new(lines::Lines),
-        Format::Csv => Box::new(csv::Csv { delimiter: dataset.delimiter }),
-        Format::Maf => Box::new(maf::Maf),
-        Format::Bsv => Box::<Prefixed>::new(bsv::BLOCKS),
-        Format::Psv => Box::<Prefixed>::new(psv::ROWS),
-    }
 }
 
 /// A setting that the transform cannot do without. `example` is its flag with a value.

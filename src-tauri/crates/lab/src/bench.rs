@@ -1,0 +1,95 @@
+//! An input that has been opened once, on which jobs are then run: in full, or as brief trials.
+
+use chokepoint_diagnose::Measurements;
+use chokepoint_engine::{Dataset, Plan, Run};
+use chokepoint_probe::Device;
+use chokepoint_report::{
+    Bytes, Ending, Event, Input, Job, MAX_THREADS, Machine, Problem, Rate, Report, Result, SCHEMA, Seconds,
+};
+
+use crate::staging::Staging;
+use crate::supervisor::Supervisor;
+use crate::{Emit, Remote, describe, machine, notices};
+
+/// Assumed where the OS does not say.
+const SOME_MEMORY: Bytes = Bytes::mib(4096);
+
+pub struct Bench<'a> {
+    pub dataset: Dataset,
+    pub input: Input,
+    pub machine: Machine,
+    pub memory: Bytes,
+    pub remote: &'a Remote,
+    device: Option<Device>,
+}
+
+/// A finished run.
+pub struct Measured {
+    /// Without advice.
+    pub report: Report,
+    /// What its verdict rests on.
+    pub typical: Measurements,
+    /// Its rate once it was under way.
+    pub steady: Rate,
+}
+
+impl<'a> Bench<'a> {
+    /// Also gives the job with every default filled in.
+    pub fn open(job: &Job, remote: &'a Remote) -> Result<(Self, Job)> {
+        job.check()?;
+        let (machine, dataset) = (machine(), Dataset::open(job)?);
+        let (input, device) = describe(&dataset);
+        let memory = chokepoint_probe::available_memory().unwrap_or(SOME_MEMORY);
+        let job = Job {
+            format: Some(input.format).filter(|_| input.foreign.is_none()),
+            threads: job.threads.or(Some(machine.usable_cores.min(MAX_THREADS))),
+            chunk: job.chunk.or(Some(job.chunk_bytes())),
+            cache: Staging::new(job.cache, dataset.stored_bytes(), memory).cache,
+            ..job.clone()
+        };
+        Ok((Self { dataset, input, machine, memory, remote, device }, job))
+    }
+
+    /// Runs the job as it is, with its events.
+    pub fn run(&self, job: &Job, emit: Emit) -> Result<Measured> {
+        self.measure(job, &self.dataset, false, emit)
+    }
+
+    /// Runs the job on `dataset` for about this long, in silence and without its output. A stop is an error.
+    pub fn trial(&self, job: &Job, dataset: &Dataset, seconds: f64) -> Result<Measured> {
+        let job = Job { duration: Some(Seconds(seconds)), out: None, ..job.clone() };
+        let measured = self.measure(&job, dataset, true, &mut |_| {})?;
+        if self.remote.is_stopped() { Err(Problem::failure("Stopped.")) } else { Ok(measured) }
+    }
+
+    fn measure(&self, job: &Job, dataset: &Dataset, is_trial: bool, emit: Emit) -> Result<Measured> {
+        let (started, remote) = (Report::now(), self.remote);
+        let run = Run::start(Plan::new(job, dataset.clone(), self.memory)?, || remote.attend())?;
+        if !is_trial {
+            emit(Event::Started { job: Box::new(job.clone()), input: Box::new(self.input.clone()) });
+            remote.await_ready();
+        }
+        let watched = Supervisor::new(&run, self, self.device.as_ref(), job, is_trial).see_through(emit)?;
+        let (result, mut notices) = run.finish()?;
+        notices.extend(chokepoint_diagnose::phases_notice(&watched.samples));
+        let mut report = Report {
+            schema: SCHEMA,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            started,
+            ending: if remote.is_stopped() { Ending::Stopped } else { Ending::Finished },
+            job: job.clone(),
+            input: self.input.clone(),
+            machine: self.machine.clone(),
+            result,
+            summary: watched.summary,
+            samples: watched.samples,
+            verdict: chokepoint_diagnose::diagnose(&watched.typical),
+            notices,
+            ceilings: Vec::new(),
+            findings: Vec::new(),
+            whole_input_s: None,
+        };
+        report.notices.extend(notices::conditions(&report, &watched.whole));
+        Ok(Measured { report, typical: watched.typical, steady: watched.steady })
+    }
+}

@@ -1,0 +1,195 @@
+//! Runs a job briefly, measures the ceilings above it, and tries each change that could help.
+
+use std::time::Instant;
+
+use chokepoint_diagnose::{WORTHWHILE, at_the_limit, candidates, findings};
+use chokepoint_engine::Dataset;
+use chokepoint_report::{
+    Advice, Cache, Ceiling, Ending, Event, Field, Job, Problem, Rate, Report, Result, Rung, Seconds, Transform,
+};
+
+use crate::bench::{Bench, Measured};
+use crate::run::advised;
+use crate::{Emit, Remote, storage};
+
+const BRIEFLY: Seconds = Seconds(2.0);
+const TRIAL_S: f64 = 0.3;
+/// The windows on a large input together outgrow any processor's cache, unless the disk is too slow to load them in time.
+const WINDOWS: u64 = 4;
+const WINDOW_BYTES: (u64, u64) = (1 << 20, 64 << 20);
+const LOADING_S: f64 = 1.5;
+/// From this long after the job's own run, only what is needed is still tried.
+const HURRY_S: f64 = 9.0;
+const MOST_CANDIDATES: usize = 5;
+/// About how many steps there are, for the progress bar.
+const STEPS: f32 = 18.0;
+
+struct Explanation<'a, 'e> {
+    bench: &'a Bench<'a>,
+    /// In the state of the cache that the job itself met.
+    job: Job,
+    began: Instant,
+    steps: f32,
+    emit: Emit<'e>,
+}
+
+pub fn explain(job: &Job, remote: &Remote, emit: Emit) -> Result<Report> {
+    let (bench, job) = Bench::open(&Job { duration: job.duration.or(Some(BRIEFLY)), ..job.clone() }, remote)?;
+    let Some(size) = bench.dataset.stored_bytes() else {
+        return Err(Problem::usage(
+            Field::Files,
+            "A pipe can be read only once, and explain reads its input many times. Save it to a file first.",
+        ));
+    };
+    let mut measured = bench.run(&job, emit)?;
+    if size > 0 && !remote.is_stopped() {
+        let from_storage = measured
+            .report
+            .summary
+            .storage_bytes
+            .is_some_and(|bytes| 2 * bytes.0 > measured.report.summary.stored_bytes.0);
+        let cache = if from_storage { Cache::Cold } else { Cache::Warm };
+        let mut explanation =
+            Explanation { bench: &bench, job: Job { cache, ..job }, began: Instant::now(), steps: 0.0, emit };
+        match explanation.add_to(&mut measured) {
+            Ok(()) => return Ok(measured.report),
+            Err(problem) if !remote.is_stopped() => return Err(problem),
+            Err(_) => measured.report.ending = Ending::Stopped,
+        }
+    }
+    Ok(advised(measured))
+}
+
+impl Explanation<'_, '_> {
+    fn step(&mut self, text: &str) {
+        self.steps += 1.0;
+        (self.emit)(Event::Preparing { text: text.to_owned(), progress: Some((self.steps / STEPS).min(0.95)) });
+    }
+
+    fn add_to(&mut self, measured: &mut Measured) -> Result<()> {
+        let (bench, typical) = (self.bench, &mut measured.typical);
+        self.step("Measuring the storage");
+        typical.storage_ceiling = storage::ceiling(bench, &self.job, typical, storage::THOROUGH);
+        let report = &mut measured.report;
+        report.verdict = chokepoint_diagnose::diagnose(typical);
+        let delivered = typical.rate_of(typical.storage_bytes.unwrap_or(0).min(typical.read_bytes));
+        // Every rung is in decoded bytes, so that they share one axis.
+        let expansion = report.summary.bytes.0 as f64 / report.summary.stored_bytes.0.max(1) as f64;
+        let storage = typical.storage_ceiling.map(|rate| Rate(rate.0.max(delivered.0) * expansion));
+        report.ceilings.extend(storage.map(|rate| Ceiling::new(Rung::Storage, rate, self.job.simulates_disk())));
+
+        let real = typical.storage_ceiling.filter(|_| !self.job.simulates_disk()).map_or(f64::INFINITY, |rate| rate.0);
+        let length = ((real * LOADING_S) as u64 / WINDOWS).clamp(WINDOW_BYTES.0, WINDOW_BYTES.1);
+        let windows = bench.dataset.windows(WINDOWS, length)?;
+        self.climb(&bench.dataset.joined(&windows), expansion, &mut report.ceilings)?;
+
+        // The job's own run saw only the start of a large input.
+        let mut rates = vec![report.summary.bytes_per_s.0];
+        for window in windows.iter().filter(|_| windows.len() > 1) {
+            self.step("Sampling across the input");
+            rates.push(bench.trial(&self.job, window, TRIAL_S)?.steady.0);
+        }
+
+        let bytes = bench.dataset.stored_bytes().unwrap_or(0) as f64 * expansion;
+        let times = rates.iter().filter(|rate| **rate > 0.0).map(|rate| bytes / rate);
+        report.whole_input_s = times
+            .clone()
+            .reduce(f64::min)
+            .zip(times.reduce(f64::max))
+            .map(|(least, most)| (Seconds(least), Seconds(most)));
+
+        let all = candidates(typical, report.verdict.cause, &report.job, &report.input);
+        let advice = self.try_out(all, report.summary.bytes_per_s)?;
+        report.verdict.advice = if advice.is_empty() {
+            at_the_limit(report.verdict.cause, report.summary.bytes_per_s, &report.input).into_iter().collect()
+        } else {
+            advice
+        };
+        report.findings = findings(report);
+        Ok(())
+    }
+
+    /// The rungs above storage, all from the page cache and at the default settings.
+    fn climb(&mut self, windows: &Dataset, expansion: f64, ceilings: &mut Vec<Ceiling>) -> Result<()> {
+        let cores = self.bench.machine.usable_cores;
+        let Job { chunk, read_size, io, pipeline, tally, sim_disk, sim_latency, .. } = Job::default();
+        let best = Job {
+            threads: Some(cores),
+            cache: Cache::Warm,
+            chunk,
+            read_size,
+            io,
+            pipeline,
+            tally,
+            sim_disk,
+            sim_latency,
+            ..self.job.clone()
+        };
+        let bare = |transform| Job { transform, sim_cpu: None, checksum: false, ..best.clone() };
+        let stored = windows.stored();
+        let has_records = self.bench.input.foreign.is_none() && self.job.transform != Transform::Read;
+        let rungs = [
+            (Rung::Cache, bare(Transform::Read), stored.as_ref(), expansion),
+            (Rung::Framing, bare(Transform::Count), has_records.then_some(windows), 1.0),
+            (Rung::Parsing, bare(Transform::Parse), has_records.then_some(windows), 1.0),
+            (Rung::OneCore, Job { threads: Some(1), ..best.clone() }, Some(windows), 1.0),
+            (Rung::AllCores, best.clone(), Some(windows), 1.0),
+        ];
+        for (rung, job, dataset, factor) in rungs {
+            let Some(dataset) = dataset else { continue };
+            self.step(&format!("Measuring: {}", rung.label().to_lowercase()));
+            let trial = self.bench.trial(&job, dataset, TRIAL_S)?;
+            // A decoder is a thread of its own, so one worker may keep more than one core busy.
+            let busy =
+                if rung == Rung::OneCore { (trial.typical.times().cpu() / trial.typical.wall_s).max(1.0) } else { 1.0 };
+            ceilings.push(Ceiling::new(rung, Rate(trial.steady.0 * factor / busy), job.sim_cpu.is_some()));
+        }
+        Ok(())
+    }
+
+    /// The changes that prove faster in two trials, with the mean of those as their prediction, best first.
+    fn try_out(&mut self, candidates: Vec<Advice>, rate: Rate) -> Result<Vec<Advice>> {
+        let mut tried = Vec::new();
+        for (rank, advice) in candidates.into_iter().take(MOST_CANDIDATES).enumerate() {
+            // The likeliest is not dropped for one unlucky trial.
+            let least = if rank == 0 { 0.9 } else { WORTHWHILE } * rate.0;
+            if tried.is_empty() || self.began.elapsed().as_secs_f64() < HURRY_S {
+                tried.extend(self.time(&advice.flags)?.filter(|first| *first > least).map(|first| (advice, first)));
+            }
+        }
+        if tried.is_empty() {
+            return Ok(Vec::new());
+        }
+        // The machine may have become quieter since the job's own run.
+        let bar = WORTHWHILE * self.time(&[])?.unwrap_or(0.0).max(rate.0);
+        tried.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let mut proved = Vec::new();
+        for (advice, first) in tried.into_iter().take(3) {
+            let in_time = proved.is_empty() || self.began.elapsed().as_secs_f64() < HURRY_S;
+            let second = if in_time { self.time(&advice.flags)?.unwrap_or(0.0) } else { first };
+            if (first + second) / 2.0 > bar && first.min(second) > bar / WORTHWHILE {
+                proved.push(Advice { predicted_bytes_per_s: Some(Rate((first + second) / 2.0)), ..advice });
+            }
+        }
+        // Of two that gain alike, the one that changes less.
+        let merit = |advice: &Advice| {
+            advice.predicted_bytes_per_s.map_or(0.0, |rate| rate.0) * 0.99_f64.powi(advice.flags.len() as i32)
+        };
+        proved.sort_by(|one, other| merit(other).total_cmp(&merit(one)));
+        Ok(proved)
+    }
+
+    /// The job's rate with these flags, unless they do not suit this input or machine.
+    fn time(&mut self, flags: &[String]) -> Result<Option<f64>> {
+        self.step(&if flags.is_empty() {
+            "Timing the job again".to_owned()
+        } else {
+            format!("Trying {}", flags.join(" "))
+        });
+        match self.bench.trial(&self.job.with_flags(flags)?, &self.bench.dataset, 1.25 * TRIAL_S) {
+            Ok(trial) => Ok(Some(trial.steady.0)),
+            Err(problem) if self.bench.remote.is_stopped() => Err(problem),
+            Err(_) => Ok(None),
+        }
+    }
+}

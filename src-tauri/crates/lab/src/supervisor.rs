@@ -1,0 +1,173 @@
+//! Sees one run to its end: opens its gate, keeps its time, takes its samples and stops it.
+
+use std::time::{Duration, Instant};
+
+use chokepoint_diagnose::Measurements;
+use chokepoint_engine::{Mark, Run, Status};
+use chokepoint_probe::Device;
+use chokepoint_report::{Event, FOREVER, Job, Rate, Result, Sample, Summary};
+
+use crate::bench::Bench;
+use crate::sampler::Sampler;
+use crate::staging::Staging;
+use crate::{Emit, Remote};
+
+/// How often it looks for a stop.
+const POLL: Duration = Duration::from_millis(25);
+/// After a stop, threads get this long to finish what they have read.
+const GRACE: Duration = Duration::from_millis(100);
+/// A run is under way after this share of its duration.
+const RAMP: f64 = 0.2;
+/// A trial of slow chunks goes on, up to this many times its length, until each thread has done this many.
+const PATIENCE: (f64, u64) = (2.5, 6);
+
+pub struct Supervisor<'a> {
+    run: &'a Run,
+    remote: &'a Remote,
+    job: &'a Job,
+    is_trial: bool,
+    staging: Staging,
+    sampler: Sampler<'a>,
+    samples: Vec<Sample>,
+    began: Instant,
+    /// The clock and the bytes done when the run was under way, and when it was told to stop.
+    under_way: Option<(f64, u64)>,
+    stopped: Option<(f64, u64)>,
+    /// Since when it has been ending, and the process's CPU time then.
+    ending: Option<(Instant, Option<f64>)>,
+}
+
+pub struct Watched {
+    pub summary: Summary,
+    pub samples: Vec<Sample>,
+    pub whole: Measurements,
+    pub typical: Measurements,
+    pub steady: Rate,
+}
+
+impl<'a> Supervisor<'a> {
+    pub fn new(run: &'a Run, bench: &'a Bench, device: Option<&'a Device>, job: &'a Job, is_trial: bool) -> Self {
+        Self {
+            run,
+            remote: bench.remote,
+            job,
+            is_trial,
+            staging: Staging::new(job.cache, run.plan().dataset().stored_bytes(), bench.memory),
+            sampler: Sampler::new(run, (job, &bench.input), device, bench.machine.usable_cores),
+            samples: Vec::new(),
+            began: Instant::now(),
+            under_way: None,
+            stopped: None,
+            ending: None,
+        }
+    }
+
+    pub fn see_through(mut self, emit: Emit) -> Result<Watched> {
+        loop {
+            let left = self
+                .time_left()
+                .filter(|left| *left > 0.0)
+                .map_or(POLL, |left| Duration::from_secs_f64(left.min(POLL.as_secs_f64())));
+            let due = if self.ending.is_none() { self.sampler.due_at() } else { Instant::now() + POLL };
+            match self.run.wait(due.min(Instant::now() + left)) {
+                Status::Ended => break,
+                Status::Running => {}
+                Status::Waiting(mark) => self.prepare(mark, emit)?,
+            }
+            let now = (self.sampler.elapsed(), self.bytes_done());
+            if self.under_way.is_none()
+                && now.1 > 0
+                && self.job.duration.is_some_and(|duration| now.0 >= RAMP * duration.0)
+            {
+                self.under_way = Some(now);
+            }
+            if self.stopped.is_none() && (self.remote.is_stopped() || self.is_over(now)) {
+                self.stopped = Some(now);
+                self.run.stop();
+            }
+            if self.run.is_stopping() {
+                if self.gives_up() {
+                    break;
+                }
+            } else if Instant::now() >= self.sampler.due_at() {
+                self.sample(emit);
+            }
+        }
+        self.sampler.pause();
+        if self.samples.is_empty() {
+            self.sample(emit);
+        }
+        let whole = self.sampler.measured().clone();
+        let between = self.under_way.zip(self.stopped).filter(|(from, to)| to.1 > from.1 && to.0 > 2.0 * from.0);
+        let steady = between.map_or(whole.rate(), |(from, to)| Rate((to.1 - from.1) as f64 / (to.0 - from.0)));
+        Ok(Watched {
+            summary: self.sampler.summary(),
+            typical: self.sampler.typical().clone(),
+            samples: self.samples,
+            whole,
+            steady,
+        })
+    }
+
+    fn bytes_done(&self) -> u64 {
+        self.run.meters().iter().map(|meter| meter.account().bytes).sum()
+    }
+
+    fn time_left(&self) -> Option<f64> {
+        self.job.duration.map(|duration| (duration.0 - self.sampler.elapsed()).max(0.0))
+    }
+
+    fn is_over(&self, (elapsed, bytes): (f64, u64)) -> bool {
+        let Some(duration) = self.job.duration else { return false };
+        let chunk = self.job.chunk_bytes().0.min(self.run.plan().dataset().stored_bytes().unwrap_or(u64::MAX));
+        let is_lumpy = self.is_trial && bytes < PATIENCE.1 * chunk * u64::from(self.job.threads.unwrap_or(1).max(3));
+        elapsed >= duration.0 * if is_lumpy { PATIENCE.0 } else { 1.0 }
+    }
+
+    /// Puts the page cache in its state, off the clock, and lets the run go on.
+    fn prepare(&mut self, mark: Mark, emit: Emit) -> Result<()> {
+        self.sampler.pause();
+        let rate = self.sampler.measured().rate_of(self.sampler.measured().stored_bytes);
+        let limit = self.staging.prepare(
+            self.run.plan(),
+            mark,
+            self.time_left().map(|left| (left, rate)),
+            self.remote,
+            emit,
+        )?;
+        if mark == Mark::default() {
+            self.began = Instant::now();
+        }
+        // A file so small that preparing takes longer than reading must not drag the run out.
+        if mark.pass > 0
+            && self.job.duration.is_some_and(|duration| self.began.elapsed().as_secs_f64() > PATIENCE.0 * duration.0)
+        {
+            self.run.stop();
+        }
+        self.sampler.resume();
+        self.run.proceed(limit);
+        Ok(())
+    }
+
+    /// Only the user's stop is urgent. Otherwise threads are left behind once they have stopped getting anywhere.
+    fn gives_up(&mut self) -> bool {
+        let cpu = self.sampler.process_cpu_s();
+        let (since, cpu_then) = *self.ending.get_or_insert((Instant::now(), cpu));
+        if since.elapsed() <= GRACE {
+            return false;
+        }
+        self.ending = Some((Instant::now(), cpu));
+        self.remote.is_stopped() || cpu.zip(cpu_then).is_some_and(|(now, then)| now - then < 0.1 * GRACE.as_secs_f64())
+    }
+
+    fn sample(&mut self, emit: Emit) {
+        let (mut sample, verdict) = self.sampler.sample();
+        let by_time = self.job.duration.map(|duration| sample.t_s.0 / duration.0);
+        let size = self.run.plan().dataset().stored_bytes();
+        let by_size = size.map(|size| self.sampler.measured().stored_bytes as f64 / size.max(1) as f64);
+        sample.progress =
+            by_time.or(by_size).filter(|_| self.job.duration < Some(FOREVER)).map(|share| share.min(1.0) as f32);
+        self.samples.push(sample.clone());
+        emit(Event::Sampled { sample, verdict });
+    }
+}
