@@ -34,6 +34,12 @@ fn opening(launch: State<Launch>) -> Opening {
     Opening { catalog: Catalog::default(), home, launch: launch.inner().clone() }
 }
 
+/// The job with an advice's flags added.
+#[tauri::command]
+fn with_flags(job: Job, flags: Vec<String>) -> chokepoint_report::Result<Job> {
+    job.with_flags(&flags)
+}
+
 /// WebKitGTK's compositor costs several times as much CPU for live charts, and leaves some drivers a blank window.
 #[allow(unsafe_code)]
 fn prefer_plain_painting() {
@@ -53,6 +59,7 @@ fn main() -> tauri::Result<()> {
         .manage(agents::Agents::default())
         .invoke_handler(tauri::generate_handler![
             opening,
+            with_flags,
             agents::begin,
             agents::control,
             dialogs::pick_input,

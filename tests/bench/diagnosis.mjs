@@ -18,15 +18,31 @@ function* clear({ whole, pick }, { table, text, log, packed, skewed }) {
     yield plant("small-reads", table, `--read-size ${whole(1, 512)} --threads ${pick(1, cores)}`);
     yield plant("memory-copy", text, `--transform ${pick("read", "count")} --io ${pick("read", "mmap")}`);
     yield plant("bandwidth", table, `--sim-disk ${whole(20, 1500)}MB/s --threads ${whole(1, 16)}`);
-    yield plant("bandwidth", table, `--sim-disk ${whole(2, 20)}MB/s --chunk ${pick(4, 8, 16)}KiB --threads ${pick(1, 2)}`);
+    yield plant(
+      "bandwidth",
+      table,
+      `--sim-disk ${whole(2, 20)}MB/s --chunk ${pick(4, 8, 16)}KiB --threads ${pick(1, 2)}`,
+    );
     yield plant("bandwidth", table, `--io direct --chunk ${pick(8, 16)}MiB --threads ${pick(2, 4)}`);
     yield plant("latency", table, `--sim-disk 2GB/s --sim-latency ${whole(500, 5000)}us --chunk ${pick(4, 16, 64)}KiB`);
-    yield plant("latency", table, `--sim-disk ${whole(1000, 3000)}MB/s --sim-latency ${whole(15, 40)}ms --chunk ${pick(1, 2)}MiB`);
+    yield plant(
+      "latency",
+      table,
+      `--sim-disk ${whole(1000, 3000)}MB/s --sim-latency ${whole(15, 40)}ms --chunk ${pick(1, 2)}MiB`,
+    );
     yield plant("latency", table, `--io direct --chunk ${pick(4, 8)}KiB --threads 1`);
     yield plant("output", table, "--transform reverse --out -", { shell: SLOW_READER(whole(1, 10)) });
     const disk = whole(100, 400);
-    yield plant("no-overlap", table, `--pipeline lockstep --sim-disk ${disk}MB/s --sim-cpu ${whole((0.7 * disk) / cores, (1.4 * disk) / cores)}MB/s`);
-    yield plant("contention", table, `--transform tally --column ${whole(1, 8)} --tally shared --threads ${cores * pick(1, 2)}`);
+    yield plant(
+      "no-overlap",
+      table,
+      `--pipeline lockstep --sim-disk ${disk}MB/s --sim-cpu ${whole((0.7 * disk) / cores, (1.4 * disk) / cores)}MB/s`,
+    );
+    yield plant(
+      "contention",
+      table,
+      `--transform tally --column ${whole(1, 8)} --tally shared --threads ${cores * pick(1, 2)}`,
+    );
     yield plant("imbalance", skewed, "--transform parse --pipeline fixed-split");
     yield plant("starved", table, `--sim-cpu ${whole(50, 500)}MB/s`, { rivals: cores * pick(2, 3) });
     yield plant("idle", "-", "--format lines", { shell: SLOW_WRITER(whole(5, 30)) });
@@ -43,10 +59,16 @@ function mixed({ between, whole, pick }, { table }) {
   const cpu = (disk * between(0.15, 6)) / Math.min(threads, cores);
   const latency = pick(0, 1, 1) * ((chunk * 1024) / disk) * threads * between(0.2, 5);
   const design = `--threads ${threads} --chunk ${chunk}KiB --pipeline ${pick("parallel", "parallel", "single-reader", "lockstep")}`;
-  const flags = (disk, latency, cpu) => `${design} --sim-disk ${Math.round(disk)}MB/s --sim-latency ${Math.round(latency)}us --sim-cpu ${whole(cpu, cpu)}MB/s`;
-  const rate = (...settings) => measure("run", { files: table, flags: flags(...settings) }, lasting(1)).summary.bytes_per_s;
+  const flags = (disk, latency, cpu) =>
+    `${design} --sim-disk ${Math.round(disk)}MB/s --sim-latency ${Math.round(latency)}us --sim-cpu ${whole(cpu, cpu)}MB/s`;
+  const rate = (...settings) =>
+    measure("run", { files: table, flags: flags(...settings) }, lasting(1)).summary.bytes_per_s;
   const base = rate(disk, latency, cpu);
-  const gains = { bandwidth: rate(2 * disk, latency, cpu) / base, latency: rate(disk, latency / 2, cpu) / base, cpu: rate(disk, latency, 2 * cpu) / base };
+  const gains = {
+    bandwidth: rate(2 * disk, latency, cpu) / base,
+    latency: rate(disk, latency / 2, cpu) / base,
+    cpu: rate(disk, latency, 2 * cpu) / base,
+  };
   const lesser = Math.min(gains.cpu, Math.max(gains.bandwidth, gains.latency));
   const helpful = Object.keys(gains).filter((name) => gains[name] > Math.max(...Object.values(gains)) - 0.04);
   const named = helpful.map((name) => (name !== "cpu" ? name : threads < cores ? "one-core" : "all-cores"));
@@ -67,9 +89,14 @@ export default function diagnosis({ seed = 1 }) {
   const causes = [...new Set(results.flatMap(({ truth, cause }) => [truth, cause]))];
   tableHead("Planted", ...causes);
   for (const planted of causes) {
-    tableRow(planted, ...causes.map((said) => results.filter(({ truth, cause }) => truth === planted && cause === said).length || ""));
+    tableRow(
+      planted,
+      ...causes.map((said) => results.filter(({ truth, cause }) => truth === planted && cause === said).length || ""),
+    );
   }
   const right = results.filter(({ truth, cause }) => truth === cause).length;
-  const crossed = results.filter(({ truth, cause }) => boundOf(truth) && boundOf(cause) && boundOf(truth) !== boundOf(cause)).length;
+  const crossed = results.filter(
+    ({ truth, cause }) => boundOf(truth) && boundOf(cause) && boundOf(truth) !== boundOf(cause),
+  ).length;
   console.log(`\n${right} of ${results.length} named right; ${crossed} with CPU and IO mistaken for each other.`);
 }

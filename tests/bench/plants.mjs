@@ -15,11 +15,19 @@ export function chance(seed) {
   };
   const between = (low, high) => low * (high / low) ** next();
   for (let warmUp = 0; warmUp < 5; warmUp++) next();
-  return { between, whole: (low, high) => Math.round(between(low, high)), pick: (...choices) => choices[Math.floor(next() * choices.length)] };
+  return {
+    between,
+    whole: (low, high) => Math.round(between(low, high)),
+    pick: (...choices) => choices[Math.floor(next() * choices.length)],
+  };
 }
 
 export function inputs() {
-  const [table, text, log] = [["csv", "words"], ["lines", "messages"], ["log", "combined"]].map(([kind, shape]) => sample(kind, shape, "256MiB", 3));
+  const [table, text, log] = [
+    ["csv", "words"],
+    ["lines", "messages"],
+    ["log", "combined"],
+  ].map(([kind, shape]) => sample(kind, shape, "256MiB", 3));
   if (!existsSync(`${table}.gz`)) execFileSync("gzip", ["-1", "--keep", table]);
   // Half of these bytes are several times dearer to parse than the other half.
   const skewed = ["strings", "nested"].map((shape) => sample("jsonl", shape, "128MiB", 3));
@@ -28,8 +36,10 @@ export function inputs() {
 
 /** A shell command around Chokepoint's: `"$@"` stands for it. */
 const slowly = (code) => `node -e '${code}'`;
-export const SLOW_READER = (ms) => `"$@" | ${slowly(`process.stdin.on("data",()=>Atomics.wait(new Int32Array(new SharedArrayBuffer(4)),0,0,${ms}))`)}`;
-export const SLOW_WRITER = (ms) => `${slowly(`process.stdout.on("error",()=>process.exit());setInterval(()=>process.stdout.write("a line\\n".repeat(9999)),${ms})`)} | "$@"`;
+export const SLOW_READER = (ms) =>
+  `"$@" | ${slowly(`process.stdin.on("data",()=>Atomics.wait(new Int32Array(new SharedArrayBuffer(4)),0,0,${ms}))`)}`;
+export const SLOW_WRITER = (ms) =>
+  `${slowly(`process.stdout.on("error",()=>process.exit());setInterval(()=>process.stdout.write("a line\\n".repeat(9999)),${ms})`)} | "$@"`;
 
 /** Runs one plant from a warm cache, and gives its report. */
 export function measure(command, { files, flags, shell = '"$@"', rivals = 0 }, more = {}) {
@@ -38,9 +48,18 @@ export function measure(command, { files, flags, shell = '"$@"', rivals = 0 }, m
   const folder = mkdtempSync(join(dataFolder, "plant-"));
   const busy = "const end = Date.now() + 30000; while (Date.now() < end);";
   // Linux shares the cores out by session, so each rival needs its own.
-  const others = Array.from({ length: rivals }, () => spawn(process.execPath, ["-e", busy], { detached: true, stdio: "ignore" }));
+  const others = Array.from({ length: rivals }, () =>
+    spawn(process.execPath, ["-e", busy], { detached: true, stdio: "ignore" }),
+  );
   try {
-    const args = [cli, command, "--json", join(folder, "report.json"), ...paths, ...`${more.duration ?? ""} ${flags} ${more.flags ?? ""}`.split(" ").filter(Boolean)];
+    const args = [
+      cli,
+      command,
+      "--json",
+      join(folder, "report.json"),
+      ...paths,
+      ...`${more.duration ?? ""} ${flags} ${more.flags ?? ""}`.split(" ").filter(Boolean),
+    ];
     const { seconds } = timed("sh", ["-c", shell, "sh", ...args]);
     return { ...JSON.parse(readFileSync(join(folder, "report.json"))), seconds };
   } finally {

@@ -18,12 +18,14 @@ const JOBS = [
 const mib = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 
 /** Runs a job from a warm cache, and notes its last report in `reports`. */
-const side = (file, flags, reports = []) => () => {
-  timed("cat", [file], { stdio: "ignore" });
-  const { seconds, report } = chokepoint("run", [file, "--transform", ...flags.split(" ")]);
-  reports.push(report);
-  return seconds;
-};
+const side =
+  (file, flags, reports = []) =>
+  () => {
+    timed("cat", [file], { stdio: "ignore" });
+    const { seconds, report } = chokepoint("run", [file, "--transform", ...flags.split(" ")]);
+    reports.push(report);
+    return seconds;
+  };
 
 const peak = (reports) => mib(Math.max(...reports.map((report) => report.summary.peak_rss_bytes)));
 
@@ -38,21 +40,40 @@ async function stopTime(file, flags) {
 
 export default async function scaling({ rounds }) {
   const cores = availableParallelism();
-  tableHead("Job", `Speed on ${cores} threads over 1`, "Time for 1000 MiB over 100 MiB", "Memory at 100 MiB", "At 1000 MiB");
+  tableHead(
+    "Job",
+    `Speed on ${cores} threads over 1`,
+    "Time for 1000 MiB over 100 MiB",
+    "Memory at 100 MiB",
+    "At 1000 MiB",
+  );
   for (const [kind, shape, flags] of JOBS) {
     const [small, large] = ["100MiB", "1000MiB"].map((size) => sample(kind, shape, size, 2));
     const [smallReports, largeReports] = [[], []];
-    const sides = [side(large, `${flags} --threads 1`), side(large, flags, largeReports), side(small, flags, smallReports)];
+    const sides = [
+      side(large, `${flags} --threads 1`),
+      side(large, flags, largeReports),
+      side(small, flags, smallReports),
+    ];
     const [alone, together, tenth] = await interleaved(sides, rounds);
     const name = `${flags.split(" ")[0]}: ${kind} ${shape}`;
-    tableRow(name, (alone / together).toFixed(2), (together / tenth).toFixed(1), peak(smallReports), peak(largeReports));
+    tableRow(
+      name,
+      (alone / together).toFixed(2),
+      (together / tenth).toFixed(1),
+      peak(smallReports),
+      peak(largeReports),
+    );
   }
 
   console.log();
   tableHead("A 3 GiB log with a 1.5 GiB line", "GB/s", "Share of `read`", "Memory");
   const giant = sample("nul-run", "combined", "3GiB");
   const jobs = ["read", "count", "grep --pattern POST", "top-requests"].map((flags) => ({ flags, reports: [] }));
-  const times = await interleaved(jobs.map(({ flags, reports }) => side(giant, flags, reports)), rounds);
+  const times = await interleaved(
+    jobs.map(({ flags, reports }) => side(giant, flags, reports)),
+    rounds,
+  );
   jobs.forEach(({ flags, reports }, at) => {
     tableRow(flags, ((3 * 2 ** 30) / times[at] / 1e9).toFixed(2), (times[0] / times[at]).toFixed(2), peak(reports));
   });
@@ -62,7 +83,13 @@ export default async function scaling({ rounds }) {
   const tiny = sample("csv", "words", "1KB");
   tableRow("A run on a 1 KB file", (1000 * median(Array.from({ length: 21 }, side(tiny, "parse")))).toFixed(1));
   const file = sample("csv", "words", "1000MiB", 2);
-  for (const flags of ["--transform reverse", "--transform reverse --chunk 512MiB", "--sim-disk 1MB/s", "--cache cold", "--threads 1024"]) {
+  for (const flags of [
+    "--transform reverse",
+    "--transform reverse --chunk 512MiB",
+    "--sim-disk 1MB/s",
+    "--cache cold",
+    "--threads 1024",
+  ]) {
     const [time] = await interleaved([() => stopTime(file, flags)], rounds);
     tableRow(`From Ctrl-C to exit, \`${flags}\``, time.toFixed(0));
   }

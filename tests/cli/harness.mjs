@@ -24,7 +24,13 @@ export function file(name, content) {
 const words = (parts) => parts.flatMap((part) => (Array.isArray(part) ? part : part.split(" ")));
 
 export function call(parts, options = {}) {
-  const done = spawnSync(cli, words([parts].flat()), { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28, timeout: 50_000, ...options });
+  const done = spawnSync(cli, words([parts].flat()), {
+    cwd: folder,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    timeout: 50_000,
+    ...options,
+  });
   expect(done.error).toBeUndefined();
   return done;
 }

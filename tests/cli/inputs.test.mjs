@@ -5,7 +5,8 @@ import { describe, expect, test } from "vitest";
 import { at, call, file, generated, json, launched, refusal, report, result } from "./harness.mjs";
 
 const CLEAN = "town,pop\nAyr,46\nEly,20\nRøros,3\n";
-const towns = (name, more = [], options = {}) => call([`run ${name} --transform select --columns town --out -`, ...more], options).stdout;
+const towns = (name, more = [], options = {}) =>
+  call([`run ${name} --transform select --columns town --out -`, ...more], options).stdout;
 const TOWNS = "town\nAyr\nEly\nRøros\n";
 
 /** One frame with one block that is stored as it is. */
@@ -54,7 +55,15 @@ describe("a table as people save it reads as the clean one does", () => {
 });
 
 describe("detection", () => {
-  const shapes = { lines: "messages short paragraphs", csv: "words numbers text", jsonl: "flat nested strings", log: "combined common vhost", maf: "multiway pairwise deep", bsv: "words text", psv: "numbers text" };
+  const shapes = {
+    lines: "messages short paragraphs",
+    csv: "words numbers text",
+    jsonl: "flat nested strings",
+    log: "combined common vhost",
+    maf: "multiway pairwise deep",
+    bsv: "words text",
+    psv: "numbers text",
+  };
   test.each(Object.entries(shapes))("%s is told from its content, and its samples are well formed", (format, names) => {
     for (const shape of names.split(" ")) {
       const found = report(`${generated(format, "unnamed", "2MiB", [`--shape ${shape}`])} --transform parse`);
@@ -69,7 +78,9 @@ describe("detection", () => {
     ["jsonl", "misnamed.csv", '{"a":1,"b":2}\n{"a":3,"b":4}\n'],
     ["jsonl", "one.ndjson", "[1,2]\n"],
     ["csv", "starts-like-parquet.csv", "PAR1,PAR2\n1,2\n"],
-  ])("%s: %s", (format, name, content) => expect(json(`inspect ${file(name, content)}`).input).toMatchObject({ format, foreign: null }));
+  ])("%s: %s", (format, name, content) =>
+    expect(json(`inspect ${file(name, content)}`).input).toMatchObject({ format, foreign: null }),
+  );
 
   test.each([
     ["a Parquet file", "PAR1\x15\x04\x15,a,b\n1,2\nPAR1"],
@@ -79,13 +90,21 @@ describe("detection", () => {
     ["a single JSON document", '[{"a":1,"b":2},{"a":3,"b":4}]'],
   ])("%s is named, and can only be read", (kind, content) => {
     file("foreign.csv", content);
-    for (const flags of ["--transform count", "--format csv --transform reverse"]) expect(refusal(1, `run foreign.csv ${flags}`)).toContain(kind);
+    for (const flags of ["--transform count", "--format csv --transform reverse"])
+      expect(refusal(1, `run foreign.csv ${flags}`)).toContain(kind);
     expect(report("foreign.csv --transform read").summary.bytes).toBe(content.length);
   });
 
   test("inspect offers columns and fields", () => {
-    expect(json(`inspect ${file("clean.csv", CLEAN)}`)).toMatchObject({ input: { header: ["town", "pop"], delimiter: "," }, records: { 0: ["Ayr", "46"] } });
-    expect(json(`inspect ${file("f.jsonl", '{"a":{"b":[1]},"c.d":2}\n{"e":3}\n')}`).fields).toEqual(["a.b.0", "c\\.d", "e"]);
+    expect(json(`inspect ${file("clean.csv", CLEAN)}`)).toMatchObject({
+      input: { header: ["town", "pop"], delimiter: "," },
+      records: { 0: ["Ayr", "46"] },
+    });
+    expect(json(`inspect ${file("f.jsonl", '{"a":{"b":[1]},"c.d":2}\n{"e":3}\n')}`).fields).toEqual([
+      "a.b.0",
+      "c\\.d",
+      "e",
+    ]);
   });
 });
 
@@ -97,11 +116,16 @@ describe("shards", () => {
     file("parts/4.csv", '\ufefftown,pop\nRøros,"3"x\n');
     file("parts/_SUCCESS", "done");
     expect(towns("parts")).toBe(TOWNS);
-    expect(result("parts --transform parse")).toMatchObject({ records: 3, malformed_at: [{ file: "4.csv", offset: 12 }] });
+    expect(result("parts --transform parse")).toMatchObject({
+      records: 3,
+      malformed_at: [{ file: "4.csv", offset: 12 }],
+    });
   });
 
   test("a file with another header is named", () => {
-    expect(refusal(1, `run ${file("clean.csv", CLEAN)} ${file("other.csv", "pop,town\n1,x\n")}`)).toContain("header of other.csv differs");
+    expect(refusal(1, `run ${file("clean.csv", CLEAN)} ${file("other.csv", "pop,town\n1,x\n")}`)).toContain(
+      "header of other.csv differs",
+    );
   });
 });
 

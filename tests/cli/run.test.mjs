@@ -14,21 +14,29 @@ beforeAll(() => {
 describe("the report", () => {
   test("holds the job, the result, the rates and five samples a second", () => {
     const found = report("large.csv --transform parse --threads 2 --duration 1.1s");
-    expect(found).toMatchObject({ schema: 1, ending: "finished", job: { format: "csv", threads: 2 }, result: { complete: true, records: rows, malformed: 0 } });
+    expect(found).toMatchObject({
+      schema: 1,
+      ending: "finished",
+      job: { format: "csv", threads: 2 },
+      result: { complete: true, records: rows, malformed: 0 },
+    });
     expect(found.summary.passes).toBeGreaterThan(1);
     expect(found.summary.bytes_per_s).toBeCloseTo(found.summary.bytes / found.summary.wall_s, -3);
     expect(found.samples.length).toBeGreaterThanOrEqual(4);
     for (const sample of found.samples) {
       expect(sample.core_busy).toHaveLength(found.machine.cores);
       expect(sample.buffer_bytes).toBeGreaterThan(0);
-      for (const { shares } of sample.threads) expect(Object.values(shares).reduce((sum, share) => sum + share)).toBeCloseTo(1, 1);
+      for (const { shares } of sample.threads)
+        expect(Object.values(shares).reduce((sum, share) => sum + share)).toBeCloseTo(1, 1);
     }
   });
 
   test("is for its owner alone, and leaves the summary on standard output", () => {
     const { stdout, stderr } = call("run small.csv --transform reverse --json report.json");
     expect(statSync(at("report.json")).mode & 0o777).toBe(0o600);
-    expect(stdout).toMatch(/Records +2\n.*Output +12 B, 100% of the input.*wall.*user.*system.*per core-second.*too short/s);
+    expect(stdout).toMatch(
+      /Records +2\n.*Output +12 B, 100% of the input.*wall.*user.*system.*per core-second.*too short/s,
+    );
     expect(stderr).toBe("");
   });
 
@@ -47,12 +55,17 @@ describe("the report", () => {
   });
 
   test("the checksum is xxhsum's", () => {
-    expect(result(`${file("none.txt", "a\n")} --transform grep --pattern b --checksum`).output_xxh64).toBe("ef46db3751d8e999");
+    expect(result(`${file("none.txt", "a\n")} --transform grep --pattern b --checksum`).output_xxh64).toBe(
+      "ef46db3751d8e999",
+    );
   });
 
   test("an empty file has no records, whatever the job", () => {
     for (const flags of ["count", "select --columns name", "tally --field a", "index", "top-requests"]) {
-      expect(result(`${file("empty", "")} --duration 9s --transform ${flags}`)).toMatchObject({ complete: true, records: 0 });
+      expect(result(`${file("empty", "")} --duration 9s --transform ${flags}`)).toMatchObject({
+        complete: true,
+        records: 0,
+      });
     }
   });
 });
@@ -60,7 +73,14 @@ describe("the report", () => {
 describe("reading", () => {
   test("every IO mode gives the same output", () => {
     const digest = (flags) => result(`large.csv --transform select --columns 3,7 --checksum ${flags}`).output_xxh64;
-    const others = ["--io mmap", "--io direct", "--io direct --chunk 10001 --threads 5", "--read-size 1000", "--chunk 1GiB", "--chunk 1 --chunk 99KB"];
+    const others = [
+      "--io mmap",
+      "--io direct",
+      "--io direct --chunk 10001 --threads 5",
+      "--read-size 1000",
+      "--chunk 1GiB",
+      "--chunk 1 --chunk 99KB",
+    ];
     expect(others.map(digest)).toEqual(others.map(() => digest("--threads 1")));
   });
 
@@ -114,8 +134,12 @@ describe("output", () => {
       expect(refusal(2, `run small.csv --transform reverse --force ${target}`)).toContain("over the input");
     }
     const appended = openSync(at("small.csv"), "a+");
-    expect(refusal(2, "run small.csv --transform reverse --out -", { stdio: ["ignore", appended, "pipe"] })).toContain("over the input");
-    expect(refusal(2, "run - --transform reverse --force --out small.csv", { stdio: [appended, "pipe", "pipe"] })).toContain("over the input");
+    expect(refusal(2, "run small.csv --transform reverse --out -", { stdio: ["ignore", appended, "pipe"] })).toContain(
+      "over the input",
+    );
+    expect(
+      refusal(2, "run - --transform reverse --force --out small.csv", { stdio: [appended, "pipe", "pipe"] }),
+    ).toContain("over the input");
     closeSync(appended);
     expect(readFileSync(at("small.csv"), "utf8")).toBe(SMALL);
     expect(refusal(2, `run shards --json ${file("shards/1.csv", SMALL)}`)).toContain("over the input");
@@ -138,7 +162,8 @@ describe("output", () => {
 });
 
 test("the same seed gives the same sample, in whichever table format", () => {
-  const first = (kind, seed) => result(`${generated(kind, "seeded", "100KB", [`--seed ${seed}`])} --transform convert --to csv`).output_preview;
+  const first = (kind, seed) =>
+    result(`${generated(kind, "seeded", "100KB", [`--seed ${seed}`])} --transform convert --to csv`).output_preview;
   expect(first("bsv", 7)).toEqual(first("csv", 7));
   expect(first("psv", 7)).toEqual(first("csv", 7));
   expect(first("csv", 8)).not.toEqual(first("csv", 7));

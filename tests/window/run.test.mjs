@@ -22,7 +22,9 @@ function generated(kind) {
 const inked = () =>
   window.page.execute(() =>
     [...document.querySelectorAll(".panel canvas")].map((canvas) => {
-      const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+      const pixels = new Uint32Array(
+        canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer,
+      );
       return pixels.filter((pixel) => pixel !== pixels[canvas.width - 1]).length;
     }),
   );
@@ -47,7 +49,9 @@ test("a typed path runs with live charts, and reads CPU-bound; on a slow simulat
   await patiently(window.verdict).toEqual({ bound: "cpu", cause: "one-core" });
   const before = await inked();
   expect(before).toHaveLength(4);
-  await patiently(async () => (await inked()).filter((count, chart) => count > before[chart]).length).toBeGreaterThanOrEqual(3);
+  await patiently(
+    async () => (await inked()).filter((count, chart) => count > before[chart]).length,
+  ).toBeGreaterThanOrEqual(3);
   await window.finished();
   expect(await window.fact("Records")).toBe(grouped(readFileSync(table, "latin1").split("\n").length - 2));
   expect(await window.text(".words h2")).toMatch(/^CPU-bound/);
@@ -99,7 +103,10 @@ test("a sample gives a verdict with one click", async () => {
 
 test("a JSON field is offered, tallied and shown as text, with the malformed record located", async () => {
   const path = join(screen.home, "events");
-  writeFileSync(path, '{"id":1,"by":{"name":"<b>x</b>"}}\n{"id":2,"by":{"name":"<b>x</b>"}}\n{"id":\n{"id":3,"by":{"name":"y"}}\n');
+  writeFileSync(
+    path,
+    '{"id":1,"by":{"name":"<b>x</b>"}}\n{"id":2,"by":{"name":"<b>x</b>"}}\n{"id":\n{"id":3,"by":{"name":"y"}}\n',
+  );
   window = await openWindow(screen, [path]);
   await patiently(() => window.fact("description")).toContain("JSON Lines");
   await window.choose("Transform", "Tally");

@@ -1,18 +1,52 @@
 import { Provider as TooltipProvider } from "@radix-ui/react-tooltip";
+import { useEffect, useState } from "react";
+import { onFileDrop } from "./backend";
+import { InputPicker } from "./features/job/InputPicker";
+import { JobForm } from "./features/job/JobForm";
+import { RunBar } from "./features/job/RunBar";
 import { RunScreen } from "./features/run/RunScreen";
+import { TuneScreen } from "./features/tune/TuneScreen";
 import icon from "./icon.svg";
 import { describeMachine } from "./logic/describe";
 import { machine } from "./state/facts";
+import { SCREENS, useScreen } from "./state/screen";
+import { chooseFiles } from "./state/setup";
 
 export function App() {
+  const { screen } = useScreen();
+  const [dropping, setDropping] = useState(false);
+  useEffect(() => onFileDrop(setDropping, (paths) => void chooseFiles(paths)), []);
   return (
     <TooltipProvider delayDuration={250}>
       <header className="top">
         <img src={icon} alt="" width={20} height={20} />
         <h1>Chokepoint</h1>
+        <nav>
+          {SCREENS.map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-label={`${name} screen`}
+              aria-current={name === screen}
+              onClick={() => useScreen.setState({ screen: name })}
+            >
+              {name}
+            </button>
+          ))}
+        </nav>
         <span className="machine">{describeMachine(machine)}</span>
       </header>
-      <RunScreen />
+      <main className="run">
+        <aside aria-label="Job">
+          <div className="settings">
+            <InputPicker />
+            <JobForm />
+          </div>
+          <RunBar />
+        </aside>
+        {screen === "Run" ? <RunScreen /> : <TuneScreen />}
+        {dropping && <div className="dropping">Drop a file, or the shards of one data set</div>}
+      </main>
     </TooltipProvider>
   );
 }

@@ -8,6 +8,7 @@ import "./styles/controls.css";
 import "./styles/run.css";
 import "./styles/charts.css";
 import "./styles/results.css";
+import "./styles/tune.css";
 
 const root = document.getElementById("root");
 if (root) {

@@ -48,6 +48,8 @@ export async function ask(request: Request): Promise<Event | undefined> {
   return last;
 }
 
+export const withFlags = (job: Job, flags: string[]): Promise<Job> => invoke("with_flags", { job, flags });
+
 export const pickInput = (folder: boolean): Promise<string[]> => invoke("pick_input", { folder });
 
 export const saveReport = (report: Report): Promise<string | null> => invoke("save_report", { report });

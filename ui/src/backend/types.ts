@@ -6,6 +6,23 @@ export type Advice = { text: string,
  */
 flags: Array<string>, predicted_bytes_per_s: Rate | null, };
 
+/**
+ * The settings to use.
+ */
+export type Best = { 
+/**
+ * Which of the report's cells.
+ */
+cell: number, 
+/**
+ * Added to the same `run` command, these apply it.
+ */
+flags: Array<string>, bytes_per_s: Rate, 
+/**
+ * As a multiple of the rate at the starting settings, if those were tried.
+ */
+gain: number | null, reason: string, command: string, };
+
 export type Bound = "cpu" | "io" | "neither" | "unknown";
 
 /**
@@ -15,7 +32,7 @@ export type Bytes = number;
 
 export type Cache = "auto" | "as-is" | "cold" | "warm";
 
-export type Catalog = { formats: Array<Choice<Format>>, tables: Array<Format>, transforms: Array<Choice<Transform>>, uses: Array<Use>, io_modes: Array<Choice<IoMode>>, caches: Array<Choice<Cache>>, pipelines: Array<Choice<Pipeline>>, sharings: Array<Choice<Sharing>>, states: Array<Choice<State>>, rungs: Array<Choice<Rung>>, causes: Array<CauseName>, default_job: Job, default_chunk_bytes: Bytes, max_chunk_bytes: Bytes, max_threads: number, forever_s: Seconds, };
+export type Catalog = { formats: Array<Choice<Format>>, tables: Array<Format>, transforms: Array<Choice<Transform>>, uses: Array<Use>, io_modes: Array<Choice<IoMode>>, caches: Array<Choice<Cache>>, pipelines: Array<Choice<Pipeline>>, sharings: Array<Choice<Sharing>>, states: Array<Choice<State>>, rungs: Array<Choice<Rung>>, causes: Array<CauseName>, default_job: Job, default_chunk_bytes: Bytes, max_chunk_bytes: Bytes, max_threads: number, forever_s: Seconds, cell_s: Seconds, repeats: number, tune_budget_s: Seconds, };
 
 export type Cause = "all-cores" | "one-core" | "small-reads" | "memory-copy" | "garbage-collection" | "bandwidth" | "latency" | "output" | "no-overlap" | "contention" | "imbalance" | "starved" | "idle" | "too-short" | "unclear";
 
@@ -27,18 +44,39 @@ export type Ceiling = { name: Rung,
  */
 bytes_per_s: Rate, simulated: boolean, };
 
+export type Cell = { threads: number, chunk_bytes: Bytes, io: IoMode, 
+/**
+ * Each trial's rate; none while it is still to be measured.
+ */
+trials: Array<Rate>, 
+/**
+ * Their median, and half their range as a share of it.
+ */
+bytes_per_s: Rate, spread: number | null, cause: Cause | null, 
+/**
+ * It differs from the fastest cell by no more than the noise.
+ */
+ties_fastest: boolean, };
+
 /**
  * One entry of a menu.
  */
 export type Choice<T> = { value: T, label: string, help: string, };
 
+/**
+ * In JSON, `"auto"` or a number of bytes.
+ */
+export type Chunk = "auto" | Bytes;
+
 export type Compression = "gzip" | "zstd";
 
-export type Control = { "kind": "stop" } | { "kind": "ready" };
+export type Control = { "kind": "stop" } | { "kind": "ready" } | { "kind": "turn", knobs: Knobs, };
 
 export type Ending = "finished" | "stopped";
 
-export type Event = { "kind": "machine", machine: Machine, } | { "kind": "inspected", inspection: Inspection, } | { "kind": "preparing", text: string, progress: number | null, } | { "kind": "generated", path: string, } | { "kind": "started", job: Job, input: Input, } | { "kind": "sampled", sample: Sample, verdict: Verdict, } | { "kind": "finished", report: Report, } | { "kind": "formats_compared", runs: Array<FormatRun>, } | { "kind": "failed", problem: Problem, };
+export type Event = { "kind": "machine", machine: Machine, grid: Grid, } | { "kind": "inspected", inspection: Inspection, } | { "kind": "preparing", text: string, progress: number | null, } | { "kind": "generated", path: string, } | { "kind": "started", job: Job, input: Input, } | { "kind": "sampled", sample: Sample, verdict: Verdict, stints: Array<Stint>, } | { "kind": "turned", job: Job, refusal: Problem | null, } | { "kind": "surveyed", cells: Array<Cell>, progress: number, left_s: Seconds, } | { "kind": "finished", report: Report, } | { "kind": "formats_compared", runs: Array<FormatRun>, } | { "kind": "failed", problem: Problem, };
+
+export type Experiment = "run" | "explain" | "sweep" | "tune";
 
 /**
  * A setting of a job, so that the window can show a problem beside its cause.
@@ -51,6 +89,11 @@ export type Format = "lines" | "csv" | "jsonl" | "log" | "maf" | "bsv" | "psv";
  * One job on the same rows in one format.
  */
 export type FormatRun = { format: Format, stored_bytes: Bytes, records: number | null, pass_s: Seconds, bytes_per_s: Rate, cause: Cause, output_xxh64: string | null, };
+
+/**
+ * What a sweep is to try. An empty list stands for the default.
+ */
+export type Grid = { threads: Array<number>, chunks: Array<Bytes>, io: Array<IoMode>, repeats: number, };
 
 export type Input = { 
 /**
@@ -139,9 +182,9 @@ top: number | null,
  */
 threads: number | null, 
 /**
- * The unit of work that a thread claims, 1 byte to 1GiB [default: 256KiB]
+ * The unit of work that a thread claims, 1 byte to 1GiB, or auto to find it during the run [default: 256KiB]
  */
-chunk_bytes: Bytes | null, 
+chunk_bytes: Chunk | null, 
 /**
  * The most that one read call asks for [default: the chunk]
  */
@@ -207,6 +250,8 @@ skip: number | null,
  */
 encoding: string | null, };
 
+export type Knobs = { threads: number, chunk_bytes: Chunk, sim_disk_bytes_per_s: Rate | null, sim_latency_s: Seconds | null, sim_cpu_bytes_per_s: Rate | null, };
+
 export type Machine = { cpu: string | null, 
 /**
  * The cores that the machine shows.
@@ -271,17 +316,25 @@ version: string,
 /**
  * When it began, in RFC 3339.
  */
-started: string, ending: Ending, 
+started: string, experiment: Experiment, ending: Ending, 
 /**
- * With every default filled in.
+ * With every default filled in, and the knobs as they were last turned.
  */
 job: Job, input: Input, machine: Machine, result: Outcome, summary: Summary, samples: Array<Sample>, verdict: Verdict, notices: Array<string>, 
 /**
  * From `explain`: the ladder, where the run stands on it, and the least and most time for the whole input.
  */
-ceilings: Array<Ceiling>, findings: Array<string>, whole_input_s: [Seconds, Seconds] | null, };
+ceilings: Array<Ceiling>, findings: Array<string>, whole_input_s: [Seconds, Seconds] | null, 
+/**
+ * The settings in turn, if any changed during the run.
+ */
+stints: Array<Stint>, 
+/**
+ * From `sweep` and `tune`, whose result, summary, samples and verdict are those of one trial of the best cell.
+ */
+cells: Array<Cell>, best: Best | null, };
 
-export type Request = { "kind": "machine" } | { "kind": "inspect", job: Job, } | { "kind": "run", job: Job, } | { "kind": "explain", job: Job, } | { "kind": "compare_formats", job: Job, } | { "kind": "sample", format: Format, };
+export type Request = { "kind": "machine" } | { "kind": "inspect", job: Job, } | { "kind": "run", job: Job, } | { "kind": "explain", job: Job, } | { "kind": "sweep", job: Job, grid: Grid, } | { "kind": "tune", job: Job, budget_s: Seconds, } | { "kind": "compare_formats", job: Job, } | { "kind": "sample", format: Format, };
 
 export type Rung = "storage" | "cache" | "framing" | "parsing" | "one-core" | "all-cores";
 
@@ -323,6 +376,19 @@ export type Seconds = number;
 export type Sharing = "private" | "shared" | "sharded";
 
 export type State = "processing" | "decoding" | "merging" | "reading" | "writing" | "storage_wait" | "output_wait" | "input_wait" | "lock_wait" | "peer_wait" | "runnable";
+
+/**
+ * A part of a run with one setting of the knobs.
+ */
+export type Stint = { from_s: Seconds, knobs: Knobs, 
+/**
+ * `--chunk auto` made this change, not the user.
+ */
+automatic: boolean, 
+/**
+ * Unknown until it has lasted for a sample.
+ */
+bytes_per_s: Rate | null, cause: Cause | null, };
 
 /**
  * Where the input is kept.

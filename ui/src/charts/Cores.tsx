@@ -2,6 +2,7 @@ import type { Sample } from "../backend/types";
 import { percent } from "../logic/units";
 import { Canvas, type Surface } from "./Canvas";
 import { Frame, type Trace } from "./Frame";
+import { Marks } from "./Marks";
 import { type Key, Panel } from "./Panel";
 import { growing, type Timeline, useShown } from "./TimeChart";
 
@@ -24,7 +25,7 @@ function details({ core_busy }: Sample): [string, string][] {
   ];
 }
 
-export function Cores({ samples, span, live, cores }: Timeline & { cores: number }) {
+export function Cores({ samples, span, live, marks, cores }: Timeline & { cores: number }) {
   const shown = useShown(samples);
   const count = samples[0]?.core_busy.length || cores;
   const every = count <= FEW ? 1 : 2 ** Math.ceil(Math.log2(count / 5));
@@ -53,6 +54,7 @@ export function Cores({ samples, span, live, cores }: Timeline & { cores: number
     <Panel title="CPU per core" unit="% busy" help={HELP} keys={KEYS}>
       <Canvas className="in-frame" draw={draw} growth={growing({ samples, span, live })} />
       <Frame span={span} axis={axis} grid={false} resting={live ? null : { samples: shown, traces: UNSEEN, details }} />
+      <Marks marks={marks} span={span} />
     </Panel>
   );
 }

@@ -1,4 +1,4 @@
-import type { Sample } from "../backend/types";
+import type { Ceiling, Sample } from "../backend/types";
 import { valueScale } from "../logic/scales";
 import { figure, rate, rateUnit } from "../logic/units";
 import type { Trace } from "./Frame";
@@ -7,8 +7,14 @@ import { TimeChart, type Timeline } from "./TimeChart";
 
 /** A line that stays below this share of the job's own peak would only lie on the axis, and is left out. */
 const VISIBLE = 0.02;
+/** A ceiling more than this many times above the job would flatten its line, and is left to the ladder. */
+const NEAR = 5;
 
-export function Throughput({ simulated, ...timeline }: Timeline & { simulated: boolean }) {
+export function Throughput({
+  simulated,
+  ceilings,
+  ...timeline
+}: Timeline & { simulated: boolean; ceilings: Ceiling[] }) {
   const disk = simulated ? "simulated disk" : "disk";
   const beyond = (all: number | null, own: number | null): number | null =>
     all === null ? null : Math.max(0, all - (own ?? 0));
@@ -32,7 +38,24 @@ export function Throughput({ simulated, ...timeline }: Timeline & { simulated: b
     trace.label === "device read" && !simulated
       ? beyond(sample.device_bytes_per_s, 1.1 * (sample.disk_bytes_per_s ?? 0))
       : trace.value(sample);
-  const traces = [read, job, ...others.filter((trace) => peakOf(apart(trace)) > VISIBLE * peakOf(job.value))];
+  const limits = ceilings
+    .filter(
+      ({ name, bytes_per_s }) => (name === "storage" || name === "all-cores") && bytes_per_s < NEAR * peakOf(job.value),
+    )
+    .map(({ name, bytes_per_s }): Trace => {
+      return {
+        label: name === "storage" ? "disk limit" : "CPU limit",
+        colour: name === "storage" ? "io" : "cpu",
+        mark: "dashed",
+        value: () => bytes_per_s,
+      };
+    });
+  const traces = [
+    read,
+    job,
+    ...limits,
+    ...others.filter((trace) => peakOf(apart(trace)) > VISIBLE * peakOf(job.value)),
+  ];
   const { unit, ...scale } = valueScale(Math.max(...traces.map((trace) => peakOf(trace.value))), rateUnit);
   const inUnit = (trace: Trace): Trace => ({
     ...trace,
@@ -53,6 +76,7 @@ export function Throughput({ simulated, ...timeline }: Timeline & { simulated: b
     <Panel title="Throughput" unit={unit.name} help={help} keys={traces}>
       <TimeChart
         {...timeline}
+        labelled
         axis={{ ...scale, unit: unit.name, label: figure }}
         traces={traces.map(inUnit)}
         details={details}

@@ -3,17 +3,27 @@ import type { Sample } from "../backend/types";
 import { thinned } from "../logic/scales";
 import { Canvas, type Growth, type Surface } from "./Canvas";
 import { AREA_OPACITY, type Axis, DASHES, Frame, type Resting, type Trace } from "./Frame";
+import { Marks } from "./Marks";
+
+export interface Mark {
+  at: number;
+  label: string;
+}
 
 /** What every chart over time is given. */
 export interface Timeline {
   samples: Sample[];
   span: number;
   live: boolean;
+  /** The moments at which a setting changed. */
+  marks: Mark[];
 }
 
 interface Props extends Timeline {
   axis: Axis;
   shares?: boolean;
+  /** Whether the marks get their labels. */
+  labelled?: boolean;
   traces: Trace[];
   details: Resting["details"];
 }
@@ -25,10 +35,10 @@ export const useShown = (samples: Sample[]): Sample[] =>
   useMemo(() => thinned(samples, MOST_POINTS, (sample) => sample.bytes_per_s), [samples]);
 
 /** A live chart grows with each sample. `scale` is whatever else its picture depends on. */
-export const growing = ({ samples, span, live }: Timeline, scale = ""): Growth | undefined =>
+export const growing = ({ samples, span, live }: Omit<Timeline, "marks">, scale = ""): Growth | undefined =>
   live ? { scale: `${span} ${scale}`, share: (samples.at(-1)?.t_s ?? 0) / span } : undefined;
 
-export function TimeChart({ samples, span, live, axis, shares, traces, details }: Props) {
+export function TimeChart({ samples, span, live, marks, labelled, axis, shares, traces, details }: Props) {
   const shown = useShown(samples);
   const draw = ({ pen, width, height, colour }: Surface): void => {
     pen.lineJoin = "round";
@@ -61,6 +71,7 @@ export function TimeChart({ samples, span, live, axis, shares, traces, details }
           growth={growing({ samples, span, live }, [axis.top, axis.unit, traces.length].join())}
         />
       )}
+      <Marks marks={marks} span={span} labelled={labelled} />
     </>
   );
 }

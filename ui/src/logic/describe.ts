@@ -1,11 +1,13 @@
 // Machines, jobs and results in a few words.
-import type { Catalog, Choice, Job, Machine, Report } from "../backend/types";
+import type { Catalog, Choice, Chunk, Job, Knobs, Machine, Report } from "../backend/types";
 import { amount, binary, plural, rate, seconds } from "./units";
 
 export const labelOf = <T>(menu: Choice<T>[], value: T): string =>
   menu.find((each) => each.value === value)?.label ?? "";
 
 const joined = (parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
+export const chunkName = (chunk: Chunk): string => (chunk === "auto" ? "auto chunks" : binary(chunk));
 
 export function describeMachine(machine: Machine | null): string {
   if (!machine) return "";
@@ -14,10 +16,10 @@ export function describeMachine(machine: Machine | null): string {
   return joined([cpu, usable + plural(cores, "core"), memory_bytes !== null && binary(memory_bytes)]);
 }
 
-export const simulatesDisk = (job: Job | null): boolean =>
+export const simulatesDisk = (job: Job | Knobs | null): boolean =>
   (job?.sim_disk_bytes_per_s ?? job?.sim_latency_s ?? null) !== null;
 
-export function simulations(job: Job): string[] {
+export function simulations(job: Job | Knobs): string[] {
   const disk = [
     job.sim_disk_bytes_per_s && rate(job.sim_disk_bytes_per_s),
     job.sim_latency_s && seconds(job.sim_latency_s),
@@ -35,12 +37,21 @@ export function describeJob(job: Job, catalog: Catalog): string {
   return joined([
     labelOf(catalog.transforms, job.transform),
     job.threads !== null && plural(job.threads, "thread"),
-    job.chunk_bytes !== null && binary(job.chunk_bytes),
+    job.chunk_bytes !== null && chunkName(job.chunk_bytes),
     job.read_size_bytes !== null && `reads of ${binary(job.read_size_bytes)}`,
     (job.cache === "cold" || job.cache === "warm") && job.cache,
     ...changed,
     ...simulations(job),
   ]);
+}
+
+export const describeKnobs = (knobs: Knobs): string =>
+  joined([plural(knobs.threads, "thread"), chunkName(knobs.chunk_bytes), ...simulations(knobs)]);
+
+/** Only what differs from before. */
+export function describeTurn(before: Knobs, knobs: Knobs): string {
+  const [old, now] = [before, knobs].map((each) => describeKnobs(each).replaceAll("simulated ", "").split(" · "));
+  return joined(now?.filter((part) => !old?.includes(part)) ?? []) || "real";
 }
 
 /** What a partial result is of; null for a whole one. */

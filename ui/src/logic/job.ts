@@ -1,5 +1,5 @@
 // Keeps the form's job in step with its input. Which transform suits which format comes from the catalog.
-import type { Catalog, Format, Inspection, Job, Machine, Use } from "../backend/types";
+import type { Catalog, Format, Inspection, Job, Knobs, Machine, Use } from "../backend/types";
 
 /** A gigabyte can pass in 50 ms, so the window repeats a small file, or stops early in a huge one, to last this long. */
 export const WINDOW_SECONDS = 10;
@@ -50,6 +50,19 @@ export function toRun(job: Job, format: Format, catalog: Catalog): Job {
   const out = use?.writes_output ? job.out : null;
   const checksum = job.checksum && use?.writes_output === true;
   return { ...job, ...Object.fromEntries(unused), out, checksum, duration_s: out === null ? job.duration_s : null };
+}
+
+/** The settings that can change during a run; null while the thread count is being retyped. */
+export function knobsOf({
+  threads,
+  chunk_bytes,
+  sim_disk_bytes_per_s,
+  sim_latency_s,
+  sim_cpu_bytes_per_s,
+}: Job): Knobs | null {
+  return threads && chunk_bytes
+    ? { threads, chunk_bytes, sim_disk_bytes_per_s, sim_latency_s, sim_cpu_bytes_per_s }
+    : null;
 }
 
 /** A comma-separated list of columns with this one added, or taken out if it is there. */

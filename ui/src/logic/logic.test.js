@@ -7,7 +7,14 @@ import { differ } from "./threads";
 import { binary, rate, seconds } from "./units";
 
 test("rates are decimal and buffers binary, to three digits", () => {
-  expect([rate(1.2149e9), rate(999.7e6), binary(131_072), binary(1000), seconds(0.0123), seconds(300)]).toEqual(["1.21 GB/s", "1 GB/s", "128 KiB", "1,000 B", "12.3 ms", "5 min"]);
+  expect([rate(1.2149e9), rate(999.7e6), binary(131_072), binary(1000), seconds(0.0123), seconds(300)]).toEqual([
+    "1.21 GB/s",
+    "1 GB/s",
+    "128 KiB",
+    "1,000 B",
+    "12.3 ms",
+    "5 min",
+  ]);
 });
 
 describe("axes", () => {
@@ -17,7 +24,9 @@ describe("axes", () => {
   });
 
   test("time spans the plan, doubles without one, and fits a finished run", () => {
-    expect([timeSpan(1, 3, true), timeSpan(0, null, true), timeSpan(25, null, true), timeSpan(1.5, 10, false)]).toEqual([3, 10, 40, 1.5]);
+    expect([timeSpan(1, 3, true), timeSpan(0, null, true), timeSpan(25, null, true), timeSpan(1.5, 10, false)]).toEqual(
+      [3, 10, 40, 1.5],
+    );
     expect(timeTicks(3600)).toEqual([0, 1200, 2400, 3600]);
   });
 
@@ -31,19 +40,40 @@ describe("axes", () => {
 
 describe("the form", () => {
   const use = (format, transform, fields, writes_output) => ({ format, transform, fields, writes_output });
-  const catalog = { tables: ["csv", "bsv"], uses: [use("csv", "select", ["columns"], true), use("csv", "parse", [], false)] };
-  const job = { files: ["a"], transform: "select", columns: "2", pattern: "x", out: "b", checksum: true, duration_s: 10, skip: 1 };
+  const catalog = {
+    tables: ["csv", "bsv"],
+    uses: [use("csv", "select", ["columns"], true), use("csv", "parse", [], false)],
+  };
+  const job = {
+    files: ["a"],
+    transform: "select",
+    columns: "2",
+    pattern: "x",
+    out: "b",
+    checksum: true,
+    duration_s: 10,
+    skip: 1,
+  };
 
   test("runs only the settings that its transform takes", () => {
     expect(toRun(job, "csv", catalog)).toMatchObject({ columns: "2", pattern: null, out: "b", duration_s: null });
-    expect(toRun({ ...job, transform: "parse" }, "csv", catalog)).toMatchObject({ out: null, checksum: false, duration_s: 10 });
+    expect(toRun({ ...job, transform: "parse" }, "csv", catalog)).toMatchObject({
+      out: null,
+      checksum: false,
+      duration_s: 10,
+    });
   });
 
   test("follows its input", () => {
     expect(forNewInput(job, ["a"])).toBe(job);
     expect(forNewInput(job, ["c"])).toMatchObject({ columns: null, skip: null, pattern: "x" });
-    expect(fitted(job, { input: { format: "jsonl" }, fields: ["id"] }, catalog)).toMatchObject({ transform: "parse", field: "id" });
-    expect(fitted(job, { input: { format: "lines", foreign: "a zip archive" }, fields: [] }, catalog).transform).toBe("read");
+    expect(fitted(job, { input: { format: "jsonl" }, fields: ["id"] }, catalog)).toMatchObject({
+      transform: "parse",
+      field: "id",
+    });
+    expect(fitted(job, { input: { format: "lines", foreign: "a zip archive" }, fields: [] }, catalog).transform).toBe(
+      "read",
+    );
   });
 
   test("reads what is typed or clicked", () => {
@@ -53,13 +83,25 @@ describe("the form", () => {
 });
 
 describe("a run", () => {
-  const play = (...events) => events.reduce((state, event) => Object.assign({}, state, advance(state, event)), NO_RUN);
+  function play(...events) {
+    const state = { ...NO_RUN };
+    for (const event of events) Object.assign(state, advance(state, event));
+    return state;
+  }
   const started = { kind: "started", job: {} };
   const sampled = { kind: "sampled", sample: { t_s: 0.2 }, verdict: { cause: "one-core" } };
-  const finished = { kind: "finished", report: { job: {}, samples: [sampled.sample], verdict: { cause: "all-cores" } } };
+  const finished = {
+    kind: "finished",
+    report: { job: {}, samples: [sampled.sample], verdict: { cause: "all-cores" } },
+  };
 
   test("starts afresh, and keeps the earlier reports", () => {
-    expect(play(started, sampled, finished, started)).toMatchObject({ live: true, samples: [], report: null, reports: [finished.report] });
+    expect(play(started, sampled, finished, started)).toMatchObject({
+      live: true,
+      samples: [],
+      report: null,
+      reports: [finished.report],
+    });
   });
 
   test("that fails has no verdict, and one that is refused leaves the last in view", () => {
@@ -69,11 +111,17 @@ describe("a run", () => {
 
   test("has a phase for each verdict", () => {
     const samples = ["memory-copy", "memory-copy", "bandwidth"].map((cause, at) => ({ cause, t_s: at + 1 }));
-    expect(phases(samples)).toEqual([{ cause: "memory-copy", from: 0, to: 2 }, { cause: "bandwidth", from: 2, to: 3 }]);
+    expect(phases(samples)).toEqual([
+      { cause: "memory-copy", from: 0, to: 2 },
+      { cause: "bandwidth", from: 2, to: 3 },
+    ]);
   });
 
   test("redraws its thread bars for a change, and not for jitter", () => {
     const rows = (shares) => [{ name: "worker 1", shares }];
-    expect([differ(rows({ reading: 1 }), rows({ reading: 0.98, runnable: 0.02 })), differ(rows({ reading: 1 }), rows({ reading: 0.97, runnable: 0.05 }))]).toEqual([false, true]);
+    expect([
+      differ(rows({ reading: 1 }), rows({ reading: 0.98, runnable: 0.02 })),
+      differ(rows({ reading: 1 }), rows({ reading: 0.97, runnable: 0.05 })),
+    ]).toEqual([false, true]);
   });
 });

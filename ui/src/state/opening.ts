@@ -4,11 +4,13 @@ import { windowJob } from "../logic/job";
 import { learn } from "./facts";
 import { startRun } from "./run";
 import { chooseFiles, useSetup } from "./setup";
+import { useGrid } from "./tune";
 
 export async function open({ catalog, home, job, start }: Opening): Promise<void> {
   const answer = await ask({ kind: "machine" });
   const machine = answer?.kind === "machine" ? answer.machine : null;
   learn({ catalog, home, machine });
+  if (answer?.kind === "machine") useGrid.setState(answer.grid);
   useSetup.setState({
     job: windowJob(job, catalog, machine),
     problem: answer?.kind === "failed" ? answer.problem : null,

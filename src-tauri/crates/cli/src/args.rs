@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use chokepoint_lab::{KINDS, Kind};
-use chokepoint_report::{Bytes, Job};
+use chokepoint_report::{Bytes, Grid, IoMode, Job, Seconds};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Parser, Subcommand};
+use clap::{ArgAction, Parser, Subcommand};
 
 const EXAMPLES: &str = "Examples:
   chokepoint generate csv sample.csv --size 1GiB
@@ -26,6 +26,10 @@ pub enum Command {
     Run(JobArgs),
     /// Run a job briefly, measure the ceilings above it, and predict what each change would gain
     Explain(JobArgs),
+    /// Time a grid of thread counts and chunk sizes
+    Sweep(SweepArgs),
+    /// Search for the cheapest settings that are as fast as any
+    Tune(TuneArgs),
     /// Show a file's format, dialect, size, device and first records
     Inspect(JobArgs),
     /// Write seeded sample data
@@ -43,6 +47,52 @@ pub struct JobArgs {
     pub json: Option<PathBuf>,
     #[command(flatten)]
     pub job: Job,
+}
+
+// In a sweep three flags take lists, so the job's own give up their names.
+#[derive(clap::Args)]
+#[command(
+    mut_arg("threads", |flag| flag.long("job-threads").hide(true)),
+    mut_arg("chunk", |flag| flag.long("job-chunk").hide(true)),
+    mut_arg("io", |flag| flag.long("job-io").hide(true)),
+    mut_arg("duration", |flag| flag.help("The time for one trial of one cell [default: 300ms]"))
+)]
+pub struct SweepArgs {
+    /// Thread counts, such as 1,2,4 [default: from 1 to twice the cores]
+    #[arg(long = "threads", value_name = "LIST", value_delimiter = ',', action = ArgAction::Set)]
+    thread_list: Vec<u32>,
+    /// Chunk sizes, such as 64KiB,1MiB [default: 16KiB to 4MiB]
+    #[arg(long = "chunk", value_name = "LIST", value_delimiter = ',', action = ArgAction::Set)]
+    chunk_list: Vec<Bytes>,
+    /// IO modes, such as read,mmap [default: read]
+    #[arg(long = "io", value_name = "LIST", value_delimiter = ',', action = ArgAction::Set)]
+    io_list: Vec<IoMode>,
+    /// Trials of each cell
+    #[arg(long, value_name = "N", default_value_t = Grid::REPEATS, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    repeat: u32,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+impl SweepArgs {
+    pub fn grid(&self) -> Grid {
+        Grid {
+            threads: self.thread_list.clone(),
+            chunks: self.chunk_list.clone(),
+            io: self.io_list.clone(),
+            repeats: self.repeat,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("duration", |flag| flag.hide(true)))]
+pub struct TuneArgs {
+    /// How long to search [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    pub budget: Option<Seconds>,
+    #[command(flatten)]
+    pub job: JobArgs,
 }
 
 #[derive(clap::Args)]

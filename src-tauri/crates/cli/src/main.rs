@@ -10,6 +10,7 @@ mod show;
 use std::process::ExitCode;
 
 use args::{Args, Command};
+use chokepoint_report::Grid;
 use clap::Parser;
 use console::style;
 
@@ -23,6 +24,13 @@ fn main() -> ExitCode {
     let outcome = match args.command {
         Command::Run(args) => commands::measure(&args, &remote, chokepoint_lab::run),
         Command::Explain(args) => commands::measure(&args, &remote, chokepoint_lab::explain),
+        Command::Sweep(args) => commands::measure(&args.job, &remote, |job, remote, emit| {
+            chokepoint_lab::sweep(job, &args.grid(), remote, emit)
+        }),
+        Command::Tune(args) => {
+            let budget = args.budget.unwrap_or(Grid::TUNE_BUDGET);
+            commands::measure(&args.job, &remote, |job, remote, emit| chokepoint_lab::tune(job, budget, remote, emit))
+        }
         Command::Inspect(args) => commands::inspect(args),
         Command::Generate(args) => commands::generate(args, &remote),
         Command::Agent => agent::serve(&remote),

@@ -1,6 +1,6 @@
 //! The progress bar, on standard error when that is a terminal.
 
-use chokepoint_report::Event;
+use chokepoint_report::{Event, Seconds, plural};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const STEPS: u64 = 1000;
@@ -18,7 +18,11 @@ impl Progress {
         let (progress, text) = match event {
             _ if self.0.is_hidden() => return,
             Event::Preparing { text, progress } => (*progress, text.clone()),
-            Event::Sampled { sample, verdict } => {
+            Event::Surveyed { cells, progress, left_s } => (
+                Some(*progress),
+                format!("{}, about {} left", plural(cells.len() as u64, "cell"), Seconds(left_s.0.ceil())),
+            ),
+            Event::Sampled { sample, verdict, .. } => {
                 (sample.progress, format!("{:>10}  {}", sample.bytes_per_s, verdict.headline))
             }
             _ => return,

@@ -1,7 +1,7 @@
 //! What to change, and the rate to expect from it. Unlike the diagnosis, this reads the settings, since it proposes new ones.
 
 use chokepoint_report::{
-    Advice, Bytes, Cause, DEFAULT_CHUNK, Input, IoMode, Job, MAX_THREADS, Pipeline, Rate, Sharing, State,
+    Advice, Bound, Bytes, Cause, DEFAULT_CHUNK, Input, IoMode, Job, MAX_THREADS, Pipeline, Rate, Sharing, State,
 };
 
 use crate::Measurements;
@@ -170,7 +170,7 @@ impl<'a> Situation<'a> {
                 "Give each worker its own table, and merge them at the end",
                 "--tally private",
                 None,
-                cause == Cause::Contention,
+                cause == Cause::Contention || (self.threads > 1 && cause.bound() == Bound::Cpu),
             ));
         }
         let is_latency = cause == Cause::Latency;

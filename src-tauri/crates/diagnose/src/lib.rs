@@ -3,17 +3,23 @@
 
 mod accounts;
 mod advice;
+mod auto_chunk;
 mod findings;
 mod history;
 mod measurements;
 mod picture;
 mod rules;
+mod search;
+mod stats;
 mod steady;
 
 pub use accounts::Ledger;
 pub use advice::{WORTHWHILE, advise, at_the_limit, candidates};
+pub use auto_chunk::AutoChunk;
 pub use findings::findings;
 pub use history::{History, phases_notice};
 pub use measurements::{Disk, Measurements, Thread};
 pub use rules::diagnose;
+pub use search::{Point, Search};
+pub use stats::{Noise, median, spread};
 pub use steady::Steady;

@@ -3,13 +3,14 @@
 use std::ops::AddAssign;
 
 use chokepoint_report::{Bytes, Rate, Seconds, ThreadRow, Times};
+use serde::{Deserialize, Serialize};
 
 /// A chart has room for this many threads; beyond it, like threads share a row.
 const MOST_ROWS: usize = 10;
 /// A thread keeps its own row if it is busy for this share of the time beyond twice what its like are.
 const STANDS_OUT: f64 = 0.15;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Measurements {
     pub wall_s: f64,
     /// The cores that the job may use.
@@ -33,14 +34,14 @@ pub struct Measurements {
     pub context_switches: Option<u64>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Thread {
     pub name: String,
     pub times: Times,
 }
 
 /// A device's reads, from all programs together.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Disk {
     pub bytes: u64,
     pub requests: u64,

@@ -57,7 +57,7 @@ impl<'a> Picture<'a> {
     }
 
     /// The share of the bytes read that came from storage and not the page cache, if the OS says.
-    pub fn from_storage(&self) -> Option<f64> {
+    pub fn storage_share(&self) -> Option<f64> {
         Some((self.measured.storage_bytes? as f64 / self.measured.read_bytes.max(1) as f64).min(1.0))
     }
 
@@ -70,7 +70,7 @@ impl<'a> Picture<'a> {
     /// The share of the time in which storage has something of the job's to do.
     pub fn storage_use(&self) -> f64 {
         // The kernel's cost of issuing a request counts toward the wait for it.
-        let issuing = self.from_storage().unwrap_or(0.0);
+        let issuing = self.storage_share().unwrap_or(0.0);
         let in_request = |thread: &Thread| {
             self.share(thread, &[State::StorageWait]) + issuing * self.share(thread, &[State::Reading])
         };

@@ -12,6 +12,7 @@ mod pattern;
 mod pipeline;
 mod plan;
 mod run;
+mod shared;
 mod simd;
 mod sink;
 mod source;

@@ -21,6 +21,9 @@ pub struct Account {
     /// Input that has been through the transform, decoded and as it is stored.
     pub bytes: u64,
     pub stored: u64,
+    /// The chunks that it has finished, and when it last added to `bytes`.
+    pub chunks: u64,
+    pub done_at: Option<Instant>,
     /// What read calls have brought in, and their number.
     pub read_bytes: u64,
     pub read_calls: u64,
@@ -36,6 +39,8 @@ struct Inner {
     account: Account,
     thread_id: Option<u32>,
     state: State,
+    /// The thread is not wanted for now, and its time is not the job's.
+    resting: bool,
     since: Instant,
     /// The CPU clock at `since`, if this stretch is timed.
     cpu_since: Option<Duration>,
@@ -50,6 +55,7 @@ impl Meter {
             account: Account::default(),
             thread_id: None,
             state: State::PeerWait,
+            resting: false,
             since: Instant::now(),
             cpu_since: None,
             usual: State::ALL.into_iter().map(|state| (state, TIMED_EVERY)).collect(),
@@ -72,7 +78,9 @@ impl Meter {
     pub fn account(&self) -> Account {
         let inner = self.inner.lock();
         let mut account = inner.account;
-        account.wall[inner.state] += inner.since.elapsed().as_secs_f64();
+        if !inner.resting {
+            account.wall[inner.state] += inner.since.elapsed().as_secs_f64();
+        }
         account
     }
 
@@ -105,6 +113,15 @@ impl Meter {
         result
     }
 
+    /// Leaves the time that `wait` takes out of the account.
+    pub(crate) fn rest(&self, wait: impl FnOnce()) {
+        self.enter(State::PeerWait);
+        self.inner.lock().resting = true;
+        wait();
+        let mut inner = self.inner.lock();
+        (inner.resting, inner.since, inner.cpu_since) = (false, Instant::now(), None);
+    }
+
     /// Takes a lock, and accounts for any wait as `state`.
     pub(crate) fn lock<'a, T>(&self, mutex: &'a Mutex<T>, state: State) -> MutexGuard<'a, T> {
         mutex.try_lock().unwrap_or_else(|| self.during(state, || mutex.lock()))
@@ -117,10 +134,13 @@ impl Meter {
         wall[to] += time.as_secs_f64();
     }
 
-    pub(crate) fn add_processed(&self, bytes: u64, stored: u64) {
+    /// `stored` is given when this finishes a chunk.
+    pub(crate) fn add_processed(&self, bytes: u64, stored: Option<u64>, now: Instant) {
         let account = &mut self.inner.lock().account;
         account.bytes += bytes;
-        account.stored += stored;
+        account.stored += stored.unwrap_or(0);
+        account.chunks += u64::from(stored.is_some());
+        account.done_at = Some(now);
     }
 
     pub(crate) fn add_read(&self, bytes: u64, calls: u64) {
@@ -147,8 +167,8 @@ mod tests {
             let read_at = Instant::now();
             meter.enter(State::Processing);
             meter.enter(State::Processing);
-            meter.add_processed(1, 1);
-            std::hint::black_box(read_at.elapsed());
+            meter.add_processed(1, Some(1), Instant::now());
+            std::hint::black_box(read_at);
         }
         let each = (start.elapsed() / CHUNKS).as_secs_f64();
         let start = Instant::now();

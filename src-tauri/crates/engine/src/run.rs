@@ -1,13 +1,14 @@
-//! One run of a plan: its threads, what they share, and the handle by which it is watched and stopped.
+//! One run of a plan: the handle by which its threads are started, watched, adjusted and stopped.
 
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use chokepoint_report::{Bytes, Draft, Field, Outcome, Place, Problem, Rate, Result, State, printable, refuse_inputs};
+use chokepoint_report::{
+    Bytes, Draft, Field, Job, Outcome, Pipeline, Place, Problem, Result, State, printable, refuse_inputs,
+};
 use parking_lot::Mutex;
 
 use crate::input::short_name;
@@ -15,135 +16,17 @@ use crate::meter::Meter;
 use crate::os;
 use crate::pipeline::{self, Task};
 use crate::plan::Plan;
-use crate::sink::{Done, Sink, Writer};
-use crate::source::Halted;
-use crate::source::buffer::Gauge;
-use crate::source::cursor::{Claim, Cursor};
-use crate::source::gate::{Gate, Mark, Status};
-use crate::source::sim_disk::{DiskCounters, SimDisk};
-use crate::tally::Tallies;
-
-/// Reading pauses while records that span chunks take more memory than this, so that giant ones come one at a time.
-const MOST_IN_SEAMS: u64 = 16 << 20;
-const LEAST_OUTPUT_ROOM: usize = 1 << 20;
-const MOST_NOTICES: usize = 10;
-const NAP: Duration = Duration::from_millis(1);
-
-pub(crate) struct Shared {
-    pub plan: Plan,
-    pub cursor: Mutex<Cursor>,
-    pub gate: Gate,
-    pub sink: Sink,
-    pub buffers: Gauge,
-    pub seams: Gauge,
-    sim_disk: SimDisk,
-    stopped: AtomicBool,
-    /// The failure at the earliest chunk.
-    failure: Mutex<Option<(u64, Problem)>>,
-    notices: Mutex<Vec<String>>,
-    first_tallies: Arc<Tallies>,
-    /// Those of the latest pass after the first: made and merged like any, so that each pass costs the same.
-    later_tallies: Mutex<(u64, Arc<Tallies>)>,
-}
-
-impl Shared {
-    pub fn chunk_size(&self) -> u64 {
-        self.plan.job.chunk_bytes().0
-    }
-
-    pub fn threads(&self) -> usize {
-        self.plan.threads
-    }
-
-    pub fn sim_disk(&self) -> Option<&SimDisk> {
-        self.plan.job.simulates_disk().then_some(&self.sim_disk)
-    }
-
-    pub fn sim_cpu(&self) -> Option<Rate> {
-        self.plan.job.sim_cpu
-    }
-
-    /// The bytes of output that may wait for their turn.
-    pub fn output_room(&self) -> usize {
-        LEAST_OUTPUT_ROOM.max(self.threads() * self.chunk_size() as usize)
-    }
-
-    pub fn check(&self) -> Result<(), Halted> {
-        if self.stopped.load(Relaxed) { Err(Halted) } else { Ok(()) }
-    }
-
-    /// Ends the reading. What has been read in one piece from the start is still processed.
-    fn stop(&self) {
-        self.stopped.store(true, Relaxed);
-        self.gate.open(Mark::NEVER);
-    }
-
-    pub fn fail(&self, number: u64, problem: Problem) -> Halted {
-        let mut failure = self.failure.lock();
-        if failure.as_ref().is_none_or(|(earliest, _)| number < *earliest) {
-            *failure = Some((number, problem));
-        }
-        self.stop();
-        Halted
-    }
-
-    pub fn notice(&self, text: String) {
-        let mut notices = self.notices.lock();
-        if notices.len() < MOST_NOTICES {
-            notices.push(text);
-        }
-    }
-
-    /// The next span, numbered.
-    pub fn claim(&self, meter: &Meter) -> Claim {
-        if self.check().is_err() {
-            return Claim::End;
-        }
-        let mut cursor = meter.lock(&self.cursor, State::PeerWait);
-        let mut claim = cursor.claim(self.chunk_size(), &self.plan.dataset.shards, &self.gate);
-        if let Claim::Span(span) = &mut claim {
-            span.extent.number = cursor.number();
-        }
-        claim
-    }
-
-    /// Waits for all work before `mark` to be done, and then for the gate to open.
-    pub fn wait_at_gate(&self, mark: Mark, meter: &Meter) {
-        let cursor = self.cursor.lock();
-        let issued = (self.gate.limit() <= mark).then_some(cursor.issued);
-        drop(cursor);
-        if let Some(issued) = issued {
-            self.sink.wait_for(issued, meter);
-            meter.during(State::PeerWait, || self.gate.pass(mark));
-        }
-    }
-
-    pub fn holds_giants(&self) -> bool {
-        self.seams.bytes() > MOST_IN_SEAMS
-    }
-
-    pub fn wait_out_giants(&self, meter: &Meter) {
-        while self.holds_giants() && self.check().is_ok() {
-            meter.during(State::PeerWait, || std::thread::sleep(NAP));
-        }
-    }
-
-    pub fn tallies(&self, pass: u64) -> Arc<Tallies> {
-        if pass == 0 || self.plan.reports.tallies.is_empty() {
-            return self.first_tallies.clone();
-        }
-        let mut later = self.later_tallies.lock();
-        if pass > later.0 {
-            *later = (pass, Tallies::new(self.plan.reports.tallies, self.plan.job.tally));
-        }
-        later.1.clone()
-    }
-}
+use crate::shared::Shared;
+use crate::source::gate::{Mark, Status};
+use crate::source::sim_disk::DiskCounters;
 
 /// A run in progress. It begins with the gate closed: see [`Run::proceed`].
 pub struct Run {
     shared: Arc<Shared>,
-    meters: Vec<Arc<Meter>>,
+    meters: Mutex<Vec<Arc<Meter>>>,
+    /// How many of the threads are not workers, and how to make one more that is.
+    readers: usize,
+    worker: Box<dyn Fn(usize) -> Task + Send + Sync>,
     draft: Option<Draft>,
 }
 
@@ -161,43 +44,40 @@ impl Run {
     pub fn start(plan: Plan, opened: impl FnOnce()) -> Result<Self> {
         let (draft, target) = open_output(&plan)?;
         opened();
-        let (buffers, job) = (Gauge::default(), &plan.job);
-        let tallies = || Tallies::new(plan.reports.tallies, job.tally);
-        let mut headers = Done::default();
-        for (index, offset) in
-            plan.dataset.shards.iter().enumerate().filter_map(|(index, shard)| Some((index, shard.faulty_header?)))
-        {
-            let found = crate::format::Found { malformed: 1, malformed_at: vec![offset], ..Default::default() };
-            headers.absorb(Done { found, malformed_in: vec![index], ..Done::default() });
-        }
-        let shared = Arc::new(Shared {
-            cursor: Mutex::new(Cursor::new(&plan.dataset.shards, plan.repeats, job.io)),
-            gate: Gate::default(),
-            sink: Sink::new(Writer::new(&plan, target), headers, buffers.clone()),
-            buffers,
-            seams: Gauge::default(),
-            sim_disk: SimDisk::new(job.sim_disk, job.sim_latency),
-            stopped: AtomicBool::new(false),
-            failure: Mutex::default(),
-            notices: Mutex::new(plan.dataset.notices.clone()),
-            first_tallies: tallies(),
-            later_tallies: Mutex::new((0, tallies())),
-            plan,
-        });
+        let shared = Arc::new(Shared::new(plan, target));
         let crew = pipeline::crew(&shared)?;
-        let mut run = Self { shared, meters: Vec::new(), draft };
-        if let Some(reader) = crew.reader {
-            run.spawn("reader".to_owned(), reader)?;
-        }
-        for index in 0..run.shared.plan.threads {
-            run.spawn(format!("worker {}", index + 1), (crew.worker)(index))?;
-        }
+        let run =
+            Self { shared, meters: Mutex::default(), readers: crew.reader.iter().len(), worker: crew.worker, draft };
+        crew.reader.map_or(Ok(()), |reader| run.spawn("reader".to_owned(), reader))?;
+        run.hire()?;
         Ok(run)
     }
 
-    fn spawn(&mut self, name: String, task: Task) -> Result<()> {
+    /// Changes the chunk size, the thread count and the simulations to those of `job`, at once.
+    pub fn turn(&self, job: &Job) -> Result<()> {
+        let (plan, threads) = (self.plan(), job.threads.unwrap_or(1) as usize);
+        job.check()?;
+        plan.check_memory(threads, job.chunk_bytes())?;
+        if plan.pipeline == Pipeline::FixedSplit && threads != plan.threads {
+            return Err(Problem::usage(
+                Field::Threads,
+                "A fixed split keeps its threads. Run again to change their number.",
+            ));
+        }
+        self.shared.set_knobs(job);
+        self.hire()
+    }
+
+    /// Starts the workers that are wanted and have never been.
+    fn hire(&self) -> Result<()> {
+        let hired = self.meters.lock().len() - self.readers;
+        (hired..self.shared.threads())
+            .try_for_each(|index| self.spawn(format!("worker {}", index + 1), (self.worker)(index)))
+    }
+
+    fn spawn(&self, name: String, task: Task) -> Result<()> {
         let (shared, meter) = (self.shared.clone(), Arc::new(Meter::new(name.clone())));
-        self.meters.push(meter.clone());
+        let own = meter.clone();
         shared.gate.enlist();
         let spawned = std::thread::Builder::new().name(name).stack_size(512 << 10).spawn(move || {
             meter.adopt();
@@ -211,10 +91,13 @@ impl Run {
             shared.gate.leave();
             shared.gate.linger();
         });
-        spawned.map(drop).map_err(|error| {
-            Problem::failure(format!("Cannot start thread {}: {error}. Use fewer threads.", self.meters.len()))
-                .at(Field::Threads)
-        })
+        if let Err(error) = spawned {
+            self.shared.gate.withdraw();
+            let message = format!("Cannot start {}: {error}. Use fewer threads.", own.name);
+            return Err(Problem::failure(message).at(Field::Threads));
+        }
+        self.meters.lock().push(own);
+        Ok(())
     }
 
     pub fn plan(&self) -> &Plan {
@@ -241,21 +124,23 @@ impl Run {
         self.shared.check().is_err()
     }
 
-    pub fn meters(&self) -> &[Arc<Meter>] {
-        &self.meters
+    /// One for each thread there has been, in the order of their start.
+    pub fn meters(&self) -> Vec<Arc<Meter>> {
+        self.meters.lock().clone()
     }
 
-    pub fn sim_disk(&self) -> Option<DiskCounters> {
-        self.shared.sim_disk().map(SimDisk::counters)
+    /// The simulated disk's counters, and whether it is in use.
+    pub fn sim_disk(&self) -> (DiskCounters, bool) {
+        (self.shared.sim_disk.counters(), self.shared.sim_disk.is_on())
     }
 
     pub fn load(&self) -> Load {
         let shared = &self.shared;
-        let has_reader = self.meters.len() > shared.plan.threads;
+
         Load {
             buffer_bytes: shared.buffers.bytes() + shared.seams.bytes(),
             queued: shared.sink.queued(),
-            queue_capacity: if has_reader { 2 * shared.threads() + 2 } else { shared.threads() },
+            queue_capacity: if self.readers > 0 { 2 * shared.threads() + 2 } else { shared.threads() },
         }
     }
 

@@ -7,7 +7,7 @@ use chokepoint_report::{Bytes, Format, grouped, printable};
 use crate::format::{Broken, Records, Seam, Survey, lines};
 use crate::input::short_name;
 use crate::plan::Plan;
-use crate::run::Shared;
+use crate::shared::Shared;
 use crate::source::buffer::Charge;
 use crate::source::{Chunk, Halted};
 use crate::transform::Needs;

@@ -9,7 +9,7 @@ use crate::format::{Found, Records};
 use crate::meter::Meter;
 use crate::os;
 use crate::out::Out;
-use crate::run::Shared;
+use crate::shared::Shared;
 use crate::sink::{Done, OutBuffer};
 use crate::source::{Chunk, Extent};
 use crate::stitch::Batch;
@@ -87,8 +87,10 @@ impl<'a> Worker<'a> {
         // A table doubles as it grows, and merging needs room for a copy.
         let outgrown = !plan.reports.tallies.is_empty() && counter.memory() as u64 > plan.memory / 3;
         let failure = processed.and(spilled).err().or_else(|| outgrown.then(|| too_many_keys(Bytes(plan.memory / 3))));
-        let reported = slowed.map_or(0, |(rate, since)| self.burn(extent, rate, since));
-        self.meter.add_processed(extent.len - reported, extent.stored);
+        let (reported, earned) = slowed.map_or((0, extent.len), |(rate, since)| self.burn(extent, rate, since));
+        let (now, stored) =
+            (Instant::now(), if earned == extent.len { extent.stored } else { extent.stored * earned / extent.len });
+        self.meter.add_processed(earned - reported, Some(stored), now);
         Done {
             number: extent.number,
             pass: extent.pass,
@@ -98,25 +100,28 @@ impl<'a> Worker<'a> {
             malformed_in: vec![extent.shard; found.malformed_at.len()],
             found,
             discarded,
-            queued: chunk.read_at.elapsed(),
+            queued: now - chunk.read_at,
             failure,
         }
     }
 
-    /// Uses CPU time until the chunk has cost what it would at `rate`. Gives the bytes already reported to the meter.
-    fn burn(&mut self, extent: Extent, rate: Rate, since: impl Fn() -> Duration) -> u64 {
+    /// Uses CPU time until the chunk has cost what it would at `rate`. Gives the bytes already reported to the meter, and
+    /// those that count toward the run's rate: a stop cuts the work short, and must not make it look faster.
+    fn burn(&mut self, extent: Extent, rate: Rate, since: impl Fn() -> Duration) -> (u64, u64) {
         let cost = Duration::from_secs_f64(extent.len as f64 / rate.0);
         let mut reported = 0;
         loop {
             let spent = since() + self.overburnt;
-            if spent >= cost || self.shared.check().is_err() {
+            if spent >= cost || self.shared.sim_cpu() != Some(rate) {
                 self.overburnt = spent.saturating_sub(cost).min(BURN_SLICE / 100);
-                return reported;
+                return (reported, extent.len);
             }
-            if cost > BURN_SLICE {
-                let due = (extent.len as f64 * spent.div_duration_f64(cost)) as u64;
-                self.meter.add_processed(due - reported, 0);
-                reported = due;
+            let earned = (extent.len as f64 * spent.div_duration_f64(cost)) as u64;
+            if self.shared.check().is_err() {
+                return (reported, earned);
+            } else if cost > BURN_SLICE {
+                self.meter.add_processed(earned - reported, None, Instant::now());
+                reported = earned;
             }
             let until = Instant::now() + BURN_SLICE.min(cost - spent);
             while Instant::now() < until {
@@ -129,6 +134,14 @@ impl<'a> Worker<'a> {
         let number = done.number;
         if let Err(problem) = self.shared.sink.commit(done, &mut self.output, self.shared.output_room(), self.meter) {
             self.shared.fail(number, problem);
+        }
+    }
+
+    /// Rests for as long as the worker of this index is not wanted.
+    pub fn await_place(&mut self, index: usize) {
+        if index >= self.shared.threads() {
+            self.merge();
+            self.meter.rest(|| self.shared.gate.sit_out(|| index >= self.shared.threads()));
         }
     }
 

@@ -4,7 +4,8 @@ use chokepoint_diagnose::Measurements;
 use chokepoint_engine::{Dataset, Plan, Run};
 use chokepoint_probe::Device;
 use chokepoint_report::{
-    Bytes, Ending, Event, Input, Job, MAX_THREADS, Machine, Problem, Rate, Report, Result, SCHEMA, Seconds,
+    Bytes, Chunk, Ending, Event, Experiment, Field, Input, Job, MAX_THREADS, Machine, Problem, Rate, Report, Result,
+    SCHEMA, Seconds,
 };
 
 use crate::staging::Staging;
@@ -43,11 +44,17 @@ impl<'a> Bench<'a> {
         let job = Job {
             format: Some(input.format).filter(|_| input.foreign.is_none()),
             threads: job.threads.or(Some(machine.usable_cores.min(MAX_THREADS))),
-            chunk: job.chunk.or(Some(job.chunk_bytes())),
+            chunk: job.chunk.or(Some(Chunk::Fixed(job.chunk_bytes()))),
             cache: Staging::new(job.cache, dataset.stored_bytes(), memory).cache,
             ..job.clone()
         };
         Ok((Self { dataset, input, machine, memory, remote, device }, job))
+    }
+
+    /// The input's size, for an experiment that reads it many times.
+    pub fn rereadable_size(&self) -> Result<u64> {
+        let message = "A pipe can be read only once, and this reads its input many times. Save it to a file first.";
+        self.dataset.stored_bytes().ok_or_else(|| Problem::usage(Field::Files, message))
     }
 
     /// Runs the job as it is, with its events.
@@ -71,13 +78,14 @@ impl<'a> Bench<'a> {
         }
         let watched = Supervisor::new(&run, self, self.device.as_ref(), job, is_trial).see_through(emit)?;
         let (result, mut notices) = run.finish()?;
-        notices.extend(chokepoint_diagnose::phases_notice(&watched.samples));
+        notices.extend(chokepoint_diagnose::phases_notice(&watched.samples).filter(|_| watched.stints.is_empty()));
         let mut report = Report {
             schema: SCHEMA,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             started,
             ending: if remote.is_stopped() { Ending::Stopped } else { Ending::Finished },
-            job: job.clone(),
+            experiment: Experiment::Run,
+            job: watched.job,
             input: self.input.clone(),
             machine: self.machine.clone(),
             result,
@@ -88,6 +96,9 @@ impl<'a> Bench<'a> {
             ceilings: Vec::new(),
             findings: Vec::new(),
             whole_input_s: None,
+            stints: watched.stints,
+            cells: Vec::new(),
+            best: None,
         };
         report.notices.extend(notices::conditions(&report, &watched.whole));
         Ok(Measured { report, typical: watched.typical, steady: watched.steady })

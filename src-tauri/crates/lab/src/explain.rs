@@ -5,7 +5,7 @@ use std::time::Instant;
 use chokepoint_diagnose::{WORTHWHILE, at_the_limit, candidates, findings};
 use chokepoint_engine::Dataset;
 use chokepoint_report::{
-    Advice, Cache, Ceiling, Ending, Event, Field, Job, Problem, Rate, Report, Result, Rung, Seconds, Transform,
+    Advice, Cache, Ceiling, Ending, Event, Experiment, Job, Rate, Report, Result, Rung, Seconds, Transform,
 };
 
 use crate::bench::{Bench, Measured};
@@ -35,13 +35,9 @@ struct Explanation<'a, 'e> {
 
 pub fn explain(job: &Job, remote: &Remote, emit: Emit) -> Result<Report> {
     let (bench, job) = Bench::open(&Job { duration: job.duration.or(Some(BRIEFLY)), ..job.clone() }, remote)?;
-    let Some(size) = bench.dataset.stored_bytes() else {
-        return Err(Problem::usage(
-            Field::Files,
-            "A pipe can be read only once, and explain reads its input many times. Save it to a file first.",
-        ));
-    };
+    let size = bench.rereadable_size()?;
     let mut measured = bench.run(&job, emit)?;
+    measured.report.experiment = Experiment::Explain;
     if size > 0 && !remote.is_stopped() {
         let from_storage = measured
             .report

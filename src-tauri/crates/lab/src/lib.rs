@@ -4,38 +4,51 @@ mod bench;
 mod explain;
 mod formats;
 mod notices;
+mod pacer;
+#[cfg(all(test, unix))]
+mod recordings;
 mod remote;
 mod run;
 mod sampler;
 mod samples;
 mod snapshot;
 mod staging;
+mod stints;
 mod storage;
 mod supervisor;
+mod survey;
+mod sweep;
+mod tune;
 
 use chokepoint_engine::Dataset;
 pub use chokepoint_engine::{KINDS, Kind};
 use chokepoint_probe::Device;
-use chokepoint_report::{Event, Input, Inspection, Job, Machine, Request, Result};
+use chokepoint_report::{Event, Grid, Input, Inspection, Job, Machine, Request, Result};
 pub use explain::explain;
 pub use remote::Remote;
 pub use run::run;
 pub use samples::{Recipe, generate};
+pub use sweep::sweep;
+pub use tune::tune;
 
 /// Takes each event as it happens.
 pub type Emit<'a> = &'a mut dyn FnMut(Event);
 
 /// Carries out one request. The last event is its result, or `Failed`.
 pub fn serve(request: Request, remote: &Remote, emit: Emit) {
+    let finished = |report| Event::Finished { report: Box::new(report) };
     let last = match request {
-        Request::Machine => Ok(Event::Machine { machine: machine() }),
+        Request::Machine => {
+            let machine = machine();
+            Ok(Event::Machine { grid: Grid::default().filled_in(machine.usable_cores), machine })
+        }
         Request::Inspect { job } => {
             inspect(&job).map(|inspection| Event::Inspected { inspection: Box::new(inspection) })
         }
-        Request::Run { job } => run(&job, remote, emit).map(|report| Event::Finished { report: Box::new(report) }),
-        Request::Explain { job } => {
-            explain(&job, remote, emit).map(|report| Event::Finished { report: Box::new(report) })
-        }
+        Request::Run { job } => run(&job, remote, emit).map(finished),
+        Request::Explain { job } => explain(&job, remote, emit).map(finished),
+        Request::Sweep { job, grid } => sweep(&job, &grid, remote, emit).map(finished),
+        Request::Tune { job, budget_s } => tune(&job, budget_s, remote, emit).map(finished),
         Request::CompareFormats { job } => {
             formats::compare(&job, remote, emit).map(|runs| Event::FormatsCompared { runs })
         }

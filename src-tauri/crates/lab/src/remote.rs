@@ -1,9 +1,10 @@
 //! The user's hand on an experiment that is running on another thread.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use chokepoint_report::Control;
+use chokepoint_report::{Control, Knobs};
 
 #[derive(Default)]
 pub struct Remote {
@@ -12,6 +13,8 @@ pub struct Remote {
     attentive: AtomicBool,
     /// A run is not to start its clock before [`Control::Ready`].
     held: AtomicBool,
+    /// The latest turn of the knobs, until it is carried out.
+    turned: Mutex<Option<Knobs>>,
 }
 
 impl Remote {
@@ -19,7 +22,12 @@ impl Remote {
         match control {
             Control::Stop => self.stopped.store(true, SeqCst),
             Control::Ready => self.held.store(false, SeqCst),
+            Control::Turn { knobs } => *self.turned.lock().unwrap_or_else(PoisonError::into_inner) = Some(knobs),
         }
+    }
+
+    pub(crate) fn take_turn(&self) -> Option<Knobs> {
+        self.turned.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     pub fn hold(&self) {

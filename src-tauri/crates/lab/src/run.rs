@@ -10,14 +10,19 @@ use crate::{Emit, Remote, storage};
 const LONG: Seconds = Seconds(10.0);
 
 pub fn run(job: &Job, remote: &Remote, emit: Emit) -> Result<Report> {
+    measure(job, remote, emit).map(advised)
+}
+
+pub(crate) fn measure(job: &Job, remote: &Remote, emit: Emit) -> Result<Measured> {
     let (bench, job) = Bench::open(job, remote)?;
     let mut measured = bench.run(&job, emit)?;
+    let job = measured.report.job.clone();
     let waited = matches!(measured.report.verdict.cause, Cause::Bandwidth | Cause::Latency | Cause::NoOverlap);
     if waited && (job.duration.is_some() || measured.report.summary.wall_s >= LONG) && !remote.is_stopped() {
         emit(Event::Preparing { text: "Trying the disk with more in flight".to_owned(), progress: None });
         measured.typical.storage_ceiling = storage::ceiling(&bench, &job, &measured.typical, storage::QUICK);
     }
-    Ok(advised(measured))
+    Ok(measured)
 }
 
 /// The report, with the verdict and the advice that its measurements give.

@@ -11,7 +11,7 @@ use crate::snapshot::{Snapshot, Stretch};
 
 pub struct Sampler<'a> {
     run: &'a Run,
-    subject: (&'a Job, &'a Input),
+    input: &'a Input,
     device: Option<&'a Device>,
     usable_cores: f64,
     process: OwnProcess,
@@ -21,6 +21,9 @@ pub struct Sampler<'a> {
     /// Since the last sample, and since the start.
     unsampled: Stretch,
     total: Stretch,
+    /// Since the knobs were last turned; and the part of that since the last sample.
+    stint: Measurements,
+    unjudged: Measurements,
     rss_bytes: Option<u64>,
     peak_rss_bytes: Option<u64>,
     steady: Steady,
@@ -29,10 +32,10 @@ pub struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     /// The clock starts stopped.
-    pub fn new(run: &'a Run, subject: (&'a Job, &'a Input), device: Option<&'a Device>, usable_cores: u32) -> Self {
+    pub fn new(run: &'a Run, input: &'a Input, device: Option<&'a Device>, usable_cores: u32) -> Self {
         Self {
             run,
-            subject,
+            input,
             device,
             usable_cores: usable_cores.into(),
             process: OwnProcess::default(),
@@ -40,6 +43,8 @@ impl<'a> Sampler<'a> {
             last: None,
             unsampled: Stretch::default(),
             total: Stretch::default(),
+            stint: Measurements::default(),
+            unjudged: Measurements::default(),
             rss_bytes: None,
             peak_rss_bytes: None,
             steady: Steady::default(),
@@ -53,6 +58,8 @@ impl<'a> Sampler<'a> {
             let stretch = now.since(last, self.run, self.usable_cores);
             self.unsampled += &stretch;
             self.total += &stretch;
+            self.stint += &stretch.measured;
+            self.unjudged += &stretch.measured;
         }
         self.rss_bytes = now.process.rss_bytes;
         self.peak_rss_bytes = self.peak_rss_bytes.max(now.process.peak_rss_bytes).max(self.rss_bytes);
@@ -60,10 +67,8 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn pause(&mut self) {
-        if self.last.is_some() {
-            self.resume();
-            self.last = None;
-        }
+        self.catch_up();
+        self.last = None;
     }
 
     /// The time on the clock.
@@ -81,9 +86,23 @@ impl<'a> Sampler<'a> {
         &self.total.measured
     }
 
-    /// What the verdict on the whole run should rest on.
+    /// The knobs have been turned, so verdicts rest only on what follows.
+    pub fn begin_stint(&mut self) {
+        self.catch_up();
+        (self.stint, self.unjudged, self.history) = Default::default();
+        self.steady.forget();
+    }
+
+    /// Brings the totals up to now, if the clock is running.
+    pub fn catch_up(&mut self) {
+        if self.last.is_some() {
+            self.resume();
+        }
+    }
+
+    /// What the final verdict should rest on.
     pub fn typical(&self) -> &Measurements {
-        self.history.typical(&self.total.measured)
+        self.history.typical(&self.stint)
     }
 
     /// Five times a second, which is as often as the cores can be read.
@@ -92,10 +111,8 @@ impl<'a> Sampler<'a> {
     }
 
     /// The time since the last sample, with the verdict on the last moments.
-    pub fn sample(&mut self) -> (Sample, Verdict) {
-        if self.last.is_some() {
-            self.resume();
-        }
+    pub fn sample(&mut self, job: &Job) -> (Sample, Verdict) {
+        self.catch_up();
         let (stretch, load) = (std::mem::take(&mut self.unsampled), self.run.load());
         let measured = &stretch.measured;
         let rate = |bytes: f64| Rate(measured.rate_of(bytes as u64).0.round());
@@ -116,14 +133,15 @@ impl<'a> Sampler<'a> {
             threads: measured.rows(),
             ..Sample::default()
         };
-        self.history.observe(measured);
-        let (job, input) = self.subject;
-        let verdict = self.steady.observe(stretch.measured, |window, cause| advise(window, cause, job, input));
+        self.history.observe(&self.unjudged);
+        let verdict = self
+            .steady
+            .observe(std::mem::take(&mut self.unjudged), |window, cause| advise(window, cause, job, self.input));
         sample.cause = Some(verdict.cause);
         (sample, verdict)
     }
 
-    pub fn summary(&self) -> Summary {
+    pub fn summary(&self, job: &Job) -> Summary {
         let (total, measured) = (&self.total, &self.total.measured);
         let cpu_s = total.user_s.zip(total.system_s).map_or(measured.times().cpu(), |(user, system)| user + system);
         let size = self.run.plan().dataset().stored_bytes().filter(|size| *size > 0);
@@ -144,7 +162,7 @@ impl<'a> Sampler<'a> {
                 .filter(|_| measured.storage_bytes > Some(0))
                 .and_then(|disk| disk.mean_request()),
             context_switches: measured.context_switches,
-            merge_s: self.subject.0.transform.tallies().then(|| Seconds(measured.times()[State::Merging])),
+            merge_s: job.transform.tallies().then(|| Seconds(measured.times()[State::Merging])),
             observer_s: total.observer_s.map(Seconds),
             threads: measured.rows(),
         }

@@ -13,7 +13,7 @@ pub struct Snapshot {
     threads: Vec<(Account, Option<ThreadCounters>)>,
     pub process: ProcessCounters,
     device: Option<DeviceCounters>,
-    sim_disk: Option<DiskCounters>,
+    sim_disk: (DiskCounters, bool),
     machine: Option<MachineTime>,
     queued: Duration,
     observer: Option<Duration>,
@@ -59,10 +59,9 @@ fn grown(now: Times, then: Times) -> Times {
 impl Snapshot {
     pub fn take(run: &Run, process: &mut OwnProcess, device: Option<&Device>) -> Self {
         let (machine, device, process) = (MachineTime::now(), device.and_then(Device::counters), process.counters());
-        let threads = run
-            .meters()
-            .iter()
-            .map(|meter| (meter.account(), meter.thread_id().and_then(chokepoint_probe::own_thread)));
+        let meters = run.meters();
+        let threads =
+            meters.iter().map(|meter| (meter.account(), meter.thread_id().and_then(chokepoint_probe::own_thread)));
         Self {
             machine,
             device,
@@ -107,7 +106,7 @@ impl Snapshot {
             };
             Thread { name: meter.name.clone(), times: ledger.settle() }
         });
-        let disk = self.disk().zip(then.disk()).map(|(now, then)| Disk {
+        let disk = self.disk(self.sim_disk.1).zip(then.disk(self.sim_disk.1)).map(|(now, then)| Disk {
             bytes: now.bytes.saturating_sub(then.bytes),
             requests: now.requests.saturating_sub(then.requests),
             busy_s: (now.busy_s - then.busy_s).max(0.0),
@@ -117,7 +116,8 @@ impl Snapshot {
         let measured = Measurements {
             wall_s,
             cores,
-            threads: threads.collect(),
+            // A worker that rested throughout was no part of the job.
+            threads: threads.filter(|thread| thread.times.total() > 0.0).collect(),
             bytes: total(|account| account.bytes),
             stored_bytes: total(|account| account.stored),
             read_bytes: total(|account| account.read_bytes),
@@ -143,8 +143,7 @@ impl Snapshot {
         }
     }
 
-    /// The simulated disk if there is one, else the real one.
-    fn disk(&self) -> Option<Disk> {
+    fn disk(&self, is_simulated: bool) -> Option<Disk> {
         let simulated = |disk: DiskCounters| Disk {
             bytes: disk.bytes,
             requests: disk.requests,
@@ -159,6 +158,6 @@ impl Snapshot {
             queue_s: disk.queue_s,
             simulated: false,
         };
-        self.sim_disk.map(simulated).or(self.device.map(real))
+        if is_simulated { Some(simulated(self.sim_disk.0)) } else { self.device.map(real) }
     }
 }

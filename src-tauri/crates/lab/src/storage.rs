@@ -1,7 +1,7 @@
 //! Measures the most that the input's storage delivers, by asking for more and more at once.
 
 use chokepoint_diagnose::Measurements;
-use chokepoint_report::{Bytes, Cache, DEFAULT_CHUNK, IoMode, Job, Pipeline, Rate, State, Transform};
+use chokepoint_report::{Bytes, Cache, Chunk, DEFAULT_CHUNK, IoMode, Job, Pipeline, Rate, State, Transform};
 
 use crate::bench::Bench;
 
@@ -34,7 +34,7 @@ pub fn ceiling(bench: &Bench, job: &Job, seen: &Measurements, seconds: f64) -> O
             let read = Job {
                 transform: Transform::Read,
                 threads: Some(THREADS),
-                chunk: Some(chunk),
+                chunk: Some(Chunk::Fixed(chunk)),
                 io,
                 cache,
                 sim_disk,

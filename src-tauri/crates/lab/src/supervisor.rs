@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use chokepoint_diagnose::Measurements;
 use chokepoint_engine::{Mark, Run, Status};
 use chokepoint_probe::Device;
-use chokepoint_report::{Event, FOREVER, Job, Rate, Result, Sample, Summary};
+use chokepoint_report::{Chunk, Event, FOREVER, Job, Knobs, Rate, Result, Sample, Stint, Summary};
 
 use crate::bench::Bench;
+use crate::pacer::Pacer;
 use crate::sampler::Sampler;
 use crate::staging::Staging;
+use crate::stints::Stints;
 use crate::{Emit, Remote};
 
 /// How often it looks for a stop.
@@ -24,8 +26,11 @@ const PATIENCE: (f64, u64) = (2.5, 6);
 pub struct Supervisor<'a> {
     run: &'a Run,
     remote: &'a Remote,
-    job: &'a Job,
+    /// As it is now.
+    job: Job,
     is_trial: bool,
+    stints: Stints,
+    pacer: Option<Pacer>,
     staging: Staging,
     sampler: Sampler<'a>,
     samples: Vec<Sample>,
@@ -38,6 +43,8 @@ pub struct Supervisor<'a> {
 }
 
 pub struct Watched {
+    pub job: Job,
+    pub stints: Vec<Stint>,
     pub summary: Summary,
     pub samples: Vec<Sample>,
     pub whole: Measurements,
@@ -46,14 +53,16 @@ pub struct Watched {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn new(run: &'a Run, bench: &'a Bench, device: Option<&'a Device>, job: &'a Job, is_trial: bool) -> Self {
+    pub fn new(run: &'a Run, bench: &'a Bench, device: Option<&'a Device>, job: &Job, is_trial: bool) -> Self {
         Self {
             run,
             remote: bench.remote,
-            job,
+            job: job.clone(),
             is_trial,
+            stints: Stints::new(job),
+            pacer: Pacer::of(job),
             staging: Staging::new(job.cache, run.plan().dataset().stored_bytes(), bench.memory),
-            sampler: Sampler::new(run, (job, &bench.input), device, bench.machine.usable_cores),
+            sampler: Sampler::new(run, &bench.input, device, bench.machine.usable_cores),
             samples: Vec::new(),
             began: Instant::now(),
             under_way: None,
@@ -64,10 +73,11 @@ impl<'a> Supervisor<'a> {
 
     pub fn see_through(mut self, emit: Emit) -> Result<Watched> {
         loop {
+            let poll = if self.pacer.is_some() { POLL / 2 } else { POLL };
             let left = self
                 .time_left()
                 .filter(|left| *left > 0.0)
-                .map_or(POLL, |left| Duration::from_secs_f64(left.min(POLL.as_secs_f64())));
+                .map_or(poll, |left| Duration::from_secs_f64(left.min(poll.as_secs_f64())));
             let due = if self.ending.is_none() { self.sampler.due_at() } else { Instant::now() + POLL };
             match self.run.wait(due.min(Instant::now() + left)) {
                 Status::Ended => break,
@@ -89,7 +99,13 @@ impl<'a> Supervisor<'a> {
                 if self.gives_up() {
                     break;
                 }
-            } else if Instant::now() >= self.sampler.due_at() {
+                continue;
+            }
+            if let Some(knobs) = self.remote.take_turn().filter(|_| !self.is_trial) {
+                self.turn(knobs, emit);
+            }
+            self.pace();
+            if Instant::now() >= self.sampler.due_at() {
                 self.sample(emit);
             }
         }
@@ -101,12 +117,40 @@ impl<'a> Supervisor<'a> {
         let between = self.under_way.zip(self.stopped).filter(|(from, to)| to.1 > from.1 && to.0 > 2.0 * from.0);
         let steady = between.map_or(whole.rate(), |(from, to)| Rate((to.1 - from.1) as f64 / (to.0 - from.0)));
         Ok(Watched {
-            summary: self.sampler.summary(),
+            stints: self.stints.list(),
+            summary: self.sampler.summary(&self.job),
             typical: self.sampler.typical().clone(),
             samples: self.samples,
             whole,
             steady,
+            job: self.job,
         })
+    }
+
+    /// Someone who turns a knob wants to see what comes of it, so the time limit is lifted.
+    fn turn(&mut self, knobs: Knobs, emit: Emit) {
+        let job = Job { duration: self.job.duration.map(|_| FOREVER), ..knobs.applied_to(&self.job) };
+        let refusal = self.run.turn(&job).err();
+        if refusal.is_none() {
+            self.sampler.begin_stint();
+            self.stints.begin(self.sampler.measured(), knobs, false);
+            (self.pacer, self.job) = (Pacer::of(&job), job);
+        }
+        emit(Event::Turned { job: Box::new(self.job.clone()), refusal });
+    }
+
+    /// Lets `--chunk auto` take its next step.
+    fn pace(&mut self) {
+        let Some(size) = self.pacer.as_mut().and_then(|pacer| pacer.step(self.run, &self.job, self.sampler.elapsed()))
+        else {
+            return;
+        };
+        self.sampler.catch_up();
+        self.stints.begin(
+            self.sampler.measured(),
+            Knobs { chunk_bytes: Chunk::Fixed(size), ..Knobs::of(&self.job) },
+            true,
+        );
     }
 
     fn bytes_done(&self) -> u64 {
@@ -161,13 +205,14 @@ impl<'a> Supervisor<'a> {
     }
 
     fn sample(&mut self, emit: Emit) {
-        let (mut sample, verdict) = self.sampler.sample();
+        let (mut sample, verdict) = self.sampler.sample(&self.job);
+        self.stints.note(self.sampler.measured(), Some(verdict.cause));
         let by_time = self.job.duration.map(|duration| sample.t_s.0 / duration.0);
         let size = self.run.plan().dataset().stored_bytes();
         let by_size = size.map(|size| self.sampler.measured().stored_bytes as f64 / size.max(1) as f64);
         sample.progress =
             by_time.or(by_size).filter(|_| self.job.duration < Some(FOREVER)).map(|share| share.min(1.0) as f32);
         self.samples.push(sample.clone());
-        emit(Event::Sampled { sample, verdict });
+        emit(Event::Sampled { sample, verdict, stints: self.stints.list() });
     }
 }

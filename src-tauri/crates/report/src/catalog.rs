@@ -4,8 +4,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
-    Bound, Bytes, Cache, Cause, Choice, DEFAULT_CHUNK, FOREVER, Field, Format, IoMode, Job, MAX_CHUNK, MAX_THREADS,
-    Pipeline, Rung, Seconds, Sharing, State, Transform,
+    Bound, Bytes, Cache, Cause, Choice, DEFAULT_CHUNK, FOREVER, Field, Format, Grid, IoMode, Job, MAX_CHUNK,
+    MAX_THREADS, Pipeline, Rung, Seconds, Sharing, State, Transform,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -26,6 +26,9 @@ pub struct Catalog {
     max_chunk_bytes: Bytes,
     max_threads: u32,
     forever_s: Seconds,
+    cell_s: Seconds,
+    repeats: u32,
+    tune_budget_s: Seconds,
 }
 
 /// A transform on a format that it suits.
@@ -75,6 +78,9 @@ impl Default for Catalog {
             max_chunk_bytes: MAX_CHUNK,
             max_threads: MAX_THREADS,
             forever_s: FOREVER,
+            cell_s: Grid::CELL,
+            repeats: Grid::REPEATS,
+            tune_budget_s: Grid::TUNE_BUDGET,
         }
     }
 }

@@ -18,7 +18,7 @@ pub struct Choice<T> {
 
 macro_rules! choices {
     ($(#[$meta:meta])* $name:ident { $($(#[$mark:meta])* $variant:ident = $label:literal, $help:literal;)+ }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ValueEnum)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, ValueEnum)]
         #[serde(rename_all = "kebab-case")]
         $(#[$meta])*
         pub enum $name {

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Bytes, Cause, Format, Input, Inspection, Job, Machine, Problem, Rate, Report, Sample, Seconds, Verdict};
+use crate::{
+    Bytes, Cause, Cell, Format, Grid, Input, Inspection, Job, Knobs, Machine, Problem, Rate, Report, Sample, Seconds,
+    Stint, Verdict,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -18,6 +21,15 @@ pub enum Request {
     },
     Explain {
         job: Job,
+    },
+    /// The job's duration is the time for one trial of one cell.
+    Sweep {
+        job: Job,
+        grid: Grid,
+    },
+    Tune {
+        job: Job,
+        budget_s: Seconds,
     },
     /// Convert a table to the other table formats, and run the job on each.
     CompareFormats {
@@ -35,13 +47,19 @@ pub enum Control {
     Stop,
     /// The window has drawn its empty charts, which would otherwise disturb the start of the run.
     Ready,
+    /// Change settings at once. A run of a set duration then goes on until it is stopped.
+    Turn {
+        knobs: Knobs,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Event {
+    /// With the grid that suits it.
     Machine {
         machine: Machine,
+        grid: Grid,
     },
     Inspected {
         inspection: Box<Inspection>,
@@ -61,6 +79,18 @@ pub enum Event {
     Sampled {
         sample: Sample,
         verdict: Verdict,
+        stints: Vec<Stint>,
+    },
+    /// The job as it is from now on, or why the knobs could not be turned so.
+    Turned {
+        job: Box<Job>,
+        refusal: Option<Problem>,
+    },
+    /// All cells so far, those still to be measured included.
+    Surveyed {
+        cells: Vec<Cell>,
+        progress: f32,
+        left_s: Seconds,
     },
     Finished {
         report: Box<Report>,
@@ -88,9 +118,12 @@ pub struct FormatRun {
 impl Request {
     pub fn job(&self) -> Option<&Job> {
         match self {
-            Self::Inspect { job } | Self::Run { job } | Self::Explain { job } | Self::CompareFormats { job } => {
-                Some(job)
-            }
+            Self::Inspect { job }
+            | Self::Sweep { job, .. }
+            | Self::Tune { job, .. }
+            | Self::Run { job }
+            | Self::Explain { job }
+            | Self::CompareFormats { job } => Some(job),
             Self::Machine | Self::Sample { .. } => None,
         }
     }

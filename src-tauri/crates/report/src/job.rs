@@ -7,7 +7,7 @@ use clap::{Args, Command, FromArgMatches};
 use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
-use crate::{Bytes, Cache, Field, Format, IoMode, Pipeline, Problem, Rate, Result, Seconds, Sharing, Transform};
+use crate::{Bytes, Cache, Chunk, Field, Format, IoMode, Pipeline, Problem, Rate, Result, Seconds, Sharing, Transform};
 
 /// Large enough to make the cost of a read call small, and small enough to stay in a core's own cache.
 pub const DEFAULT_CHUNK: Bytes = Bytes::kib(256);
@@ -22,8 +22,6 @@ const HOW: &str = "How to read";
 const SIMULATION: &str = "Simulation";
 const OUTPUT: &str = "Output";
 const DIALECT: &str = "Overriding detection";
-
-pub type Chunk = Bytes;
 
 #[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[command(args_override_self = true, about = None, long_about = None)]
@@ -69,7 +67,7 @@ pub struct Job {
     /// Workers, 1 to 1024 [default: the usable cores]
     #[arg(long, help_heading = HOW, value_name = "N")]
     pub threads: Option<u32>,
-    /// The unit of work that a thread claims, 1 byte to 1GiB [default: 256KiB]
+    /// The unit of work that a thread claims, 1 byte to 1GiB, or auto to find it during the run [default: 256KiB]
     #[arg(long, help_heading = HOW, value_name = "SIZE")]
     #[serde(rename = "chunk_bytes")]
     pub chunk: Option<Chunk>,
@@ -143,8 +141,9 @@ fn lossy_path<S: Serializer>(path: &Option<PathBuf>, out: S) -> Result<S::Ok, S:
 }
 
 impl Job {
+    /// The size that chunks have, or start at.
     pub fn chunk_bytes(&self) -> Bytes {
-        self.chunk.unwrap_or(DEFAULT_CHUNK)
+        self.chunk.and_then(Chunk::fixed).unwrap_or(DEFAULT_CHUNK)
     }
 
     pub fn top_keys(&self) -> usize {
@@ -167,7 +166,7 @@ impl Job {
             Field::Threads,
             "The number of threads must be from 1 to 1024.",
         )?;
-        refuse(outside(self.chunk), Field::Chunk, "The chunk size must be from 1 byte to 1 GiB.")?;
+        refuse(outside(Some(self.chunk_bytes())), Field::Chunk, "The chunk size must be from 1 byte to 1 GiB.")?;
         refuse(outside(self.read_size), Field::ReadSize, "The read size must be from 1 byte to 1 GiB.")?;
         refuse(self.duration.is_some_and(|time| time.0 <= 0.0), Field::Duration, "The duration must be above zero.")?;
         refuse(stalled(self.sim_disk), Field::SimDisk, "The simulated disk's rate must be above zero.")?;

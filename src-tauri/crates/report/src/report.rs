@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Bytes, Ceiling, Input, Job, Machine, Outcome, Pipeline, Rate, Sample, Seconds, ThreadRow, Verdict};
+use crate::{
+    Best, Bytes, Ceiling, Cell, Input, Job, Machine, Outcome, Pipeline, Rate, Sample, Seconds, Stint, ThreadRow,
+    Verdict,
+};
 
 /// The version of the report format.
 pub const SCHEMA: u32 = 1;
@@ -15,8 +18,9 @@ pub struct Report {
     pub version: String,
     /// When it began, in RFC 3339.
     pub started: String,
+    pub experiment: Experiment,
     pub ending: Ending,
-    /// With every default filled in.
+    /// With every default filled in, and the knobs as they were last turned.
     pub job: Job,
     pub input: Input,
     pub machine: Machine,
@@ -31,6 +35,13 @@ pub struct Report {
     #[serde(default)]
     pub findings: Vec<String>,
     pub whole_input_s: Option<(Seconds, Seconds)>,
+    /// The settings in turn, if any changed during the run.
+    #[serde(default)]
+    pub stints: Vec<Stint>,
+    /// From `sweep` and `tune`, whose result, summary, samples and verdict are those of one trial of the best cell.
+    #[serde(default)]
+    pub cells: Vec<Cell>,
+    pub best: Option<Best>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -66,6 +77,15 @@ pub struct Summary {
     /// The CPU time spent on sampling and diagnosis.
     pub observer_s: Option<Seconds>,
     pub threads: Vec<ThreadRow>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Experiment {
+    Run,
+    Explain,
+    Sweep,
+    Tune,
 }
 
 impl Report {

@@ -63,7 +63,8 @@ impl State {
 }
 
 /// Seconds spent in each state.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<State, f64>", into = "BTreeMap<State, f64>")]
 pub struct Times([f64; State::ALL.len()]);
 
 impl Times {
@@ -107,6 +108,18 @@ impl FromIterator<(State, f64)> for Times {
         let mut times = Self::default();
         parts.into_iter().for_each(|(state, seconds)| times[state] += seconds);
         times
+    }
+}
+
+impl From<BTreeMap<State, f64>> for Times {
+    fn from(parts: BTreeMap<State, f64>) -> Self {
+        parts.into_iter().collect()
+    }
+}
+
+impl From<Times> for BTreeMap<State, f64> {
+    fn from(times: Times) -> Self {
+        State::ALL.into_iter().map(|state| (state, times[state])).filter(|(_, seconds)| *seconds > 0.0).collect()
     }
 }
 

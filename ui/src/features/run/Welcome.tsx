@@ -2,7 +2,7 @@ import { FlaskConical, FolderOpen, Play } from "lucide-react";
 import icon from "../../icon.svg";
 import { startRun, trySample, useRun } from "../../state/run";
 import { useSetup } from "../../state/setup";
-import { browse } from "./InputPicker";
+import { browse } from "../job/InputPicker";
 
 export function Welcome() {
   const input = useSetup((state) => state.inspection?.input);

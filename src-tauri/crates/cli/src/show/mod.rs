@@ -1,5 +1,6 @@
 //! Results as text for people.
 
+mod cells;
 mod inspection;
 mod ladder;
 mod page;

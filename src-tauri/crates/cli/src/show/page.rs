@@ -18,6 +18,10 @@ impl Page {
         Self { text: String::new(), width, colours: term.features().colors_supported() }
     }
 
+    pub fn columns_that_fit(&self, each: usize) -> usize {
+        self.width / each
+    }
+
     pub fn styled(&self, style: Style, text: &str) -> String {
         style.force_styling(self.colours).apply_to(text).to_string()
     }

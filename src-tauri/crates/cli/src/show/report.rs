@@ -1,6 +1,6 @@
 //! What a measuring command prints: the result, the rates and the verdict.
 
-use chokepoint_report::{Bound, Ending, Report, Verdict, grouped, percent, plural, printable};
+use chokepoint_report::{Bound, Chunk, Ending, Report, Verdict, grouped, percent, plural, printable};
 use console::{Style, Term};
 
 use super::page::Page;
@@ -9,7 +9,13 @@ pub fn report(report: &Report, term: &Term) -> String {
     let (job, input, mut page) = (&report.job, &report.input, Page::on(term));
     let size = input.stored_bytes.map_or(String::new(), |size| format!("{}, ", size.decimal()));
     page.line(&format!("{}  {size}{}", page.styled(Style::new().bold(), &printable(&input.name)), input.describe()));
-    let (threads, chunk) = (plural(job.threads.unwrap_or(1).into(), "thread"), job.chunk_bytes());
+    if let Some(best) = &report.best {
+        page.line(&format!("{}, {} pipeline, cache {}", job.transform, job.pipeline, job.cache));
+        super::cells::cells(&mut page, report, best);
+        page.notices(&report.notices);
+        return page.text;
+    }
+    let (threads, chunk) = (plural(job.threads.unwrap_or(1).into(), "thread"), job.chunk.unwrap_or(Chunk::Auto));
     page.line(&format!(
         "{} on {threads}, {chunk} chunks, {} pipeline, io {}, cache {}",
         job.transform, job.pipeline, job.io, job.cache
@@ -79,6 +85,12 @@ fn rates(page: &mut Page, report: &Report) {
     let merging = summary.merge_s.map(|time| format!("{time} merging tallies"));
     let threads: Vec<_> = switches.into_iter().chain(merging).collect();
     page.fact("Threads", &known((!threads.is_empty()).then(|| threads.join(", "))));
+    if let Some(last) = report.stints.last().filter(|_| report.job.chunk == Some(Chunk::Auto)) {
+        let earlier = &report.stints[1..report.stints.len().max(2) - 1];
+        let way: Vec<_> = earlier.iter().map(|stint| stint.knobs.chunk_bytes.to_string()).collect();
+        let way = if way.is_empty() { String::new() } else { format!(", by way of {}", way.join(", ")) };
+        page.fact("Chunks", &format!("{} from {} on{way}", last.knobs.chunk_bytes, last.from_s));
+    }
     page.fact("Memory", &known(summary.peak_rss_bytes.map(|bytes| format!("{bytes} at its peak"))));
 }
 

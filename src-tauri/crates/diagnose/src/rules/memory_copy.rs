@@ -13,7 +13,7 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
     let per_core = Rate(measured.rate().0 / picture.busy_cores.max(f64::MIN_POSITIVE));
     let is_busy = picture.busy_cores >= FULL * measured.cores.min(1.0);
     (is_busy && (reading >= 0.6 || per_core >= MEMORY_SPEED)).then(|| {
-        let source = picture.from_storage().map(|share| match share {
+        let source = picture.storage_share().map(|share| match share {
             ..0.005 => "All of the input comes from the page cache.".to_owned(),
             _ => {
                 format!("{} of the input comes from the {}, without much waiting.", percent(share), picture.disk_name())
@@ -24,7 +24,7 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
         let evidence = evidence.into_iter().chain(source).chain([picture.cores_sentence()]);
         verdict(
             Cause::MemoryCopy,
-            if picture.from_storage().is_none_or(|share| share < 0.5) {
+            if picture.storage_share().is_none_or(|share| share < 0.5) {
                 "the time goes on moving cached bytes"
             } else {
                 "the time goes on moving bytes through memory"

@@ -10,7 +10,7 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
     // Threads that only wait for each other's cores are not starved.
     let wanted = (picture.busy_cores + picture.threads_in[State::Runnable]).min(measured.cores);
     let denied = wanted - picture.busy_cores;
-    if denied < 0.25 * wanted.max(1.0) {
+    if denied < 0.25 * wanted.max(1.0) || picture.threads_in[State::Runnable] < picture.threads_in[State::LockWait] {
         return None;
     }
     let cores = |seconds: Option<f64>| seconds.unwrap_or(0.0) / measured.wall_s;

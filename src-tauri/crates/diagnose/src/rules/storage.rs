@@ -16,7 +16,7 @@ const LEAST_HEADROOM: (f64, f64) = (1.25, 2.0);
 pub fn rule(picture: &Picture) -> Option<Verdict> {
     let (measured, waiting) = (picture.measured, picture.waiters_share(State::StorageWait));
     // Threads that outnumber the cores may wait for storage while every core still has work.
-    let work = picture.busy_cores - picture.from_storage().unwrap_or(0.0) * picture.threads_in[State::Reading];
+    let work = picture.busy_cores - picture.storage_share().unwrap_or(0.0) * picture.threads_in[State::Reading];
     if waiting < 0.2 || picture.storage_use() < FULL || picture.storage_use() < work / measured.cores {
         return None;
     }
@@ -31,6 +31,16 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
         format!("Reading threads wait for it {} of the time.", percent(waiting)),
     ];
     let headroom = measured.storage_ceiling.map(|ceiling| ceiling.0 / delivered.0.max(1.0));
+    // A disk that is never idle may still be left half empty by threads that each stop to work between their requests.
+    let waiters = picture.threads_in[State::StorageWait] / waiting;
+    let reads_ahead =
+        disk.is_some_and(|disk| disk.queue_s / measured.wall_s > 1.15 * picture.threads_in[State::StorageWait]);
+    let turn =
+        picture.measured.threads.iter().filter(|thread| picture.share(thread, &[State::StorageWait]) >= waiting / 2.0);
+    let working = turn.map(|thread| picture.share(thread, &[State::Processing])).sum::<f64>() / waiters;
+    if headroom.is_some_and(|headroom| headroom > 1.12) && !reads_ahead && working >= 0.25 {
+        return None;
+    }
     evidence.extend(measured.storage_ceiling.map(|ceiling| format!("With more in flight it delivered {ceiling}.")));
     let asked = Bytes((in_flight * request.0 as f64) as u64);
     let least = if asked < PLENTY_IN_FLIGHT { LEAST_HEADROOM.0 } else { LEAST_HEADROOM.1 };

@@ -90,7 +90,10 @@ fn row(format: u8, width: usize, cell: Cell, words: &mut Words, number: u64, fil
     let written = match format {
         AS_BSV => bsv::write_row(cells, &mut out),
         AS_PSV => psv::write_row(cells, &mut out),
-        _ => Ok(dispatch!(Level::baseline(), simd => row.write_csv(simd, 0..width, b',', &mut out))),
+        _ => {
+            dispatch!(Level::baseline(), simd => row.write_csv(simd, 0..width, b',', &mut out));
+            Ok(())
+        }
     };
     written.expect("a sample's rows are small");
     *file = out.into_bytes();

@@ -11,7 +11,7 @@ use super::Crew;
 
 use crate::meter::Meter;
 
-use crate::run::Shared;
+use crate::shared::Shared;
 use crate::sink::Done;
 use crate::source::cursor::{Claim, Cursor};
 use crate::source::fetch::Fetcher;

@@ -9,7 +9,7 @@ use super::Crew;
 use super::single_reader::{read, send, work};
 use crate::format::Records;
 use crate::meter::Meter;
-use crate::run::Shared;
+use crate::shared::Shared;
 use crate::stitch::Batch;
 use crate::worker::Worker;
 
@@ -43,8 +43,8 @@ pub fn crew(shared: &Shared) -> Crew {
     Crew { reader: Some(Box::new(decode)), ..Crew::new((receiver, give_back), process) }
 }
 
-fn process((batches, give_back): &Channels, _: usize, shared: &Shared, meter: &Meter) {
-    work(batches, shared, meter, |worker: &mut Worker, (batch, lines)| {
+fn process((batches, give_back): &Channels, index: usize, shared: &Shared, meter: &Meter) {
+    work(batches, index, shared, meter, |worker: &mut Worker, (batch, lines)| {
         let newline = shared.plan.dataset.shards[batch.chunk.extent.shard].newline;
         let records = lines.iter().map(|(offset, line)| {
             let bytes = line.as_ref().map_or_else(FromUtf8Error::as_bytes, String::as_bytes);

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use super::Crew;
 use super::single_reader::{read, send, work};
 use crate::meter::Meter;
-use crate::run::Shared;
+use crate::shared::Shared;
 use crate::stitch::Batch;
 use crate::worker::Worker;
 
@@ -16,7 +16,7 @@ pub fn crew() -> Crew {
         let leads = (index == 0).then(|| sender.lock().take()).flatten();
         match leads {
             Some(sender) => lead(&sender, receiver, shared, meter),
-            None => work(receiver, shared, meter, Worker::handle),
+            None => work(receiver, index, shared, meter, Worker::handle),
         }
     })
 }

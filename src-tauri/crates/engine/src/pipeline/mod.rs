@@ -11,7 +11,7 @@ use std::sync::Arc;
 use chokepoint_report::{Pipeline, Result};
 
 use crate::meter::Meter;
-use crate::run::Shared;
+use crate::shared::Shared;
 
 pub type Task = Box<dyn FnOnce(&Shared, &Meter) + Send>;
 

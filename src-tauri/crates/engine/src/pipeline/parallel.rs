@@ -8,7 +8,7 @@ use parking_lot::{Condvar, Mutex};
 use super::Crew;
 use crate::format::Survey;
 use crate::meter::Meter;
-use crate::run::Shared;
+use crate::shared::Shared;
 use crate::source::Chunk;
 use crate::source::cursor::Claim;
 use crate::source::fetch::Fetcher;
@@ -64,9 +64,10 @@ fn work(relay: &Relay, index: usize, shared: &Shared, meter: &Meter) {
     let (mut held, mut batches) = (0, VecDeque::new());
     loop {
         if held == 0 {
+            worker.await_place(index);
             shared.wait_out_giants(meter);
         }
-        let may_read = held == 0 || (held < MOST_HELD && !shared.holds_giants());
+        let may_read = held == 0 || (held < MOST_HELD && index < shared.threads() && !shared.holds_giants());
         let arrival = match if may_read { shared.claim(meter) } else { Claim::End } {
             Claim::Span(span) => {
                 let chunk = fetcher.fetch(&span, shared.plan.first_byte(span.extent.shard)).ok();

@@ -5,7 +5,7 @@ use crossbeam_channel::{Receiver, Sender, TrySendError};
 
 use super::Crew;
 use crate::meter::Meter;
-use crate::run::Shared;
+use crate::shared::Shared;
 use crate::source::Halted;
 use crate::source::feed::{Feed, Next};
 use crate::stitch::{self, Batch, Stitcher};
@@ -13,7 +13,7 @@ use crate::worker::Worker;
 
 pub fn crew(shared: &Shared) -> Crew {
     let (sender, receiver) = crossbeam_channel::bounded(shared.plan.threads + 1);
-    let crew = Crew::new(receiver, |batches, _, shared, meter| work(batches, shared, meter, Worker::handle));
+    let crew = Crew::new(receiver, |batches, index, shared, meter| work(batches, index, shared, meter, Worker::handle));
     let read = move |shared: &Shared, meter: &Meter| {
         read(shared, meter, |batch| batch.into_iter().for_each(|batch| send(&sender, batch, meter)))
     };
@@ -54,9 +54,16 @@ pub fn send<T>(sender: &Sender<T>, item: T, meter: &Meter) {
 }
 
 /// Takes what the reader sends until it has ended.
-pub fn work<'a, T>(items: &Receiver<T>, shared: &'a Shared, meter: &'a Meter, handle: impl Fn(&mut Worker<'a>, T)) {
+pub fn work<'a, T>(
+    items: &Receiver<T>,
+    index: usize,
+    shared: &'a Shared,
+    meter: &'a Meter,
+    handle: impl Fn(&mut Worker<'a>, T),
+) {
     let mut worker = Worker::new(shared, meter);
     loop {
+        worker.await_place(index);
         let item = items.try_recv().or_else(|_| {
             meter.enter(State::PeerWait);
             items.recv()

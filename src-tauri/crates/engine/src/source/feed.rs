@@ -13,7 +13,7 @@ use super::gate::Mark;
 use super::{Chunk, Extent, Halted, Memory};
 use crate::input::{Pipe, damaged};
 use crate::meter::Meter;
-use crate::run::Shared;
+use crate::shared::Shared;
 
 /// A compressed pipe is read this much at a time.
 const PIPE_BUFFER: usize = 256 << 10;

@@ -11,7 +11,7 @@ use super::cursor::Span;
 use super::{Chunk, Extent, Halted, Memory};
 use crate::meter::Meter;
 use crate::os;
-use crate::run::Shared;
+use crate::shared::Shared;
 
 /// No read call asks for more than this, so that a stop is noticed soon.
 const LARGEST_CALL: usize = 16 << 20;
@@ -106,18 +106,18 @@ impl<'a> Fetcher<'a> {
             }
         };
         let (Some(disk), Some(arrival)) = (disk, arrival) else { return Ok(count) };
-        let done = disk.submit(arrival, count as u64);
+        let (changes, done) = (disk.changes(), disk.submit(arrival, count as u64));
         self.late = 0.0;
         self.meter.during(State::StorageWait, || {
             let mut left = done - disk.now();
             let waits = left > 0.0;
-            while left > SHORTEST_SLEEP {
+            while left > SHORTEST_SLEEP && disk.changes() == changes {
                 self.shared.check()?;
                 std::thread::sleep(Duration::from_secs_f64(left.min(LONGEST_SLEEP)));
                 left = done - disk.now();
             }
             if waits {
-                self.late = MOST_MADE_UP.min(-left);
+                self.late = (-left).clamp(-SHORTEST_SLEEP, MOST_MADE_UP);
             }
             Ok(())
         })?;

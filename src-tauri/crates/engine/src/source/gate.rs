@@ -29,6 +29,7 @@ pub struct Gate {
     state: Mutex<State>,
     for_threads: Condvar,
     for_supervisor: Condvar,
+    for_resting: Condvar,
 }
 
 #[derive(Default)]
@@ -39,6 +40,8 @@ struct State {
     /// Threads that have been spawned but have not begun, and those that have not ended.
     starting: usize,
     working: usize,
+    /// Some thread has ended, so the input has.
+    over: bool,
     dismissed: bool,
 }
 
@@ -70,6 +73,13 @@ impl Gate {
         state.working += 1;
     }
 
+    /// Takes back a thread that could not be spawned.
+    pub fn withdraw(&self) {
+        let mut state = self.state.lock();
+        state.starting -= 1;
+        state.working -= 1;
+    }
+
     pub fn arrive(&self) {
         self.state.lock().starting -= 1;
         self.for_supervisor.notify_one();
@@ -77,8 +87,20 @@ impl Gate {
 
     /// Counts a thread out.
     pub fn leave(&self) {
-        self.state.lock().working -= 1;
+        let mut state = self.state.lock();
+        (state.working, state.over) = (state.working - 1, true);
+        self.for_resting.notify_all();
         self.for_supervisor.notify_one();
+    }
+
+    /// Waits while `is_unwanted` holds, which is looked at again after each [`Gate::recall`], and at most until the end.
+    pub fn sit_out(&self, is_unwanted: impl Fn() -> bool) {
+        self.for_resting.wait_while(&mut self.state.lock(), |state| !state.over && is_unwanted());
+    }
+
+    pub fn recall(&self) {
+        let _state = self.state.lock();
+        self.for_resting.notify_all();
     }
 
     /// Keeps a thread alive until the run is dismissed, since the OS forgets the times of one that has ended.

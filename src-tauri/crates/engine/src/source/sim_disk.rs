@@ -1,5 +1,7 @@
 //! A simulated disk: one queue that moves bytes at a fixed rate, after a latency that requests sit out side by side.
 
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Instant;
 
 use chokepoint_report::{Rate, Seconds};
@@ -18,6 +20,9 @@ pub struct DiskCounters {
 pub struct SimDisk {
     epoch: Instant,
     state: Mutex<State>,
+    is_on: AtomicBool,
+    /// How often its figures have been changed.
+    changes: AtomicU32,
 }
 
 /// Times are seconds since the epoch.
@@ -42,8 +47,27 @@ impl State {
 }
 
 impl SimDisk {
-    pub fn new(rate: Option<Rate>, latency: Option<Seconds>) -> Self {
-        Self { epoch: Instant::now(), state: Mutex::new(State { rate, latency, ..State::default() }) }
+    /// It starts switched off.
+    pub fn new() -> Self {
+        Self { epoch: Instant::now(), state: Mutex::default(), is_on: false.into(), changes: 0.into() }
+    }
+
+    /// New figures hold at once: whatever is queued by the old ones counts as done.
+    pub fn set(&self, rate: Option<Rate>, latency: Option<Seconds>) {
+        let mut state = self.state.lock();
+        if (state.rate, state.latency) != (rate, latency) {
+            (state.rate, state.latency, state.free_at) = (rate, latency, self.now());
+            self.is_on.store(rate.is_some() || latency.is_some(), Relaxed);
+            self.changes.fetch_add(1, Relaxed);
+        }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.is_on.load(Relaxed)
+    }
+
+    pub fn changes(&self) -> u32 {
+        self.changes.load(Relaxed)
     }
 
     pub fn now(&self) -> f64 {

@@ -64,7 +64,7 @@ impl Hashing {
     pub fn any(&self, text: Text) -> u32 {
         match text.len() {
             ..=SHORT => self.short(packed(text)),
-            ..=MEDIUM => self.medium(&zero_padded(text)),
+            len if len <= MEDIUM => self.medium(&zero_padded(text)),
             _ => self.0.hash_one(text.bytes()) as u32,
         }
     }

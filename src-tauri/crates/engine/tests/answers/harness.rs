@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use chokepoint_engine::{Dataset, Mark, Plan, Run, Status};
-use chokepoint_report::{Bytes, IoMode, Job, Outcome, Pipeline, Ranked, Result, Sharing, Tally};
+use chokepoint_report::{Bytes, Chunk, IoMode, Job, Outcome, Pipeline, Ranked, Result, Sharing, Tally};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
@@ -19,7 +19,7 @@ pub fn settings(more: &[Pipeline]) -> impl Strategy<Value = Job> + use<> {
     let how = (select(pipelines), select(&[IoMode::Read, IoMode::Read, IoMode::Mmap][..]), select(Sharing::ALL));
     (chunk, 1..5_u32, proptest::option::weighted(0.2, 1..100_u64), how).prop_map(
         |(chunk, threads, read_size, (pipeline, io, tally))| Job {
-            chunk: Some(Bytes(chunk)),
+            chunk: Some(Chunk::Fixed(Bytes(chunk))),
             threads: Some(threads),
             read_size: read_size.map(Bytes),
             pipeline,
@@ -46,6 +46,11 @@ pub fn run(input: &[u8], settings: &Job, flags: &[&str]) -> Answer {
 }
 
 pub fn attempt(shards: &[&[u8]], settings: &Job, flags: &[&str]) -> Result<Answer> {
+    meddled(shards, settings, flags, |_, _| {})
+}
+
+/// `meddle` is called once the run is going.
+pub fn meddled(shards: &[&[u8]], settings: &Job, flags: &[&str], meddle: impl FnOnce(&Run, &Job)) -> Result<Answer> {
     let folder = tempfile::tempdir().unwrap();
     let mut job = settings.with_flags(&flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>())?;
     for (number, bytes) in shards.iter().enumerate() {
@@ -53,10 +58,11 @@ pub fn attempt(shards: &[&[u8]], settings: &Job, flags: &[&str]) -> Result<Answe
         std::fs::write(&job.files[number], bytes).unwrap();
     }
     // Thousands of chunks find nothing that hundreds do not.
-    job.chunk = Some(job.chunk_bytes().max(Bytes(shards.concat().len() as u64 / 1000)));
+    job.chunk = Some(Chunk::Fixed(job.chunk_bytes().max(Bytes(shards.concat().len() as u64 / 1000))));
     job.out = job.transform.writes_output().then(|| folder.path().join("out"));
     let run = Run::start(Plan::new(&job, Dataset::open(&job)?, Bytes::mib(1024))?, || {})?;
     run.proceed(Mark::NEVER);
+    meddle(&run, &job);
     let deadline = Instant::now() + Duration::from_secs(20);
     assert_eq!(run.wait(deadline), Status::Ended);
     let (result, notices) = run.finish()?;

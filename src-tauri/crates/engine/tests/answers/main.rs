@@ -5,5 +5,6 @@ mod binary;
 mod csv;
 mod harness;
 mod json;
+mod knobs;
 mod lines;
 mod records;

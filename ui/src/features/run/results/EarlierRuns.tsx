@@ -1,11 +1,11 @@
 import type { Report } from "../../../backend/types";
+import { CauseTag } from "../../../controls/CauseTag";
+import { Meter } from "../../../controls/Meter";
 import { describeJob } from "../../../logic/describe";
 import { showing } from "../../../logic/runState";
 import { rate } from "../../../logic/units";
 import { catalog } from "../../../state/facts";
 import { useRun } from "../../../state/run";
-import { CauseTag } from "./CauseTag";
-import { Meter } from "./Meter";
 
 export function EarlierRuns({ reports, shown }: { reports: Report[]; shown: Report | null }) {
   const live = useRun((state) => state.live);
@@ -22,7 +22,7 @@ export function EarlierRuns({ reports, shown }: { reports: Report[]; shown: Repo
               aria-current={report === shown}
               disabled={live}
               title={settings}
-              onClick={() => useRun.setState(showing(report))}
+              onClick={() => useRun.setState({ ...showing(report), expectation: null })}
             >
               <span className="cut">{settings}</span>
               <CauseTag cause={report.verdict.cause} />

@@ -18,6 +18,8 @@ export function Facts({ report }: { report: Report }) {
       (bytes) => `${amount(bytes)}, ${percent(bytes / Math.max(1, result.input_bytes))}`,
     ),
     XXH64: result.output_xxh64,
+    "Read calls": shown(summary.mean_read_bytes, binary),
+    Requests: shown(summary.mean_request_bytes, binary),
   };
   const costs = {
     Wall: seconds(summary.wall_s),
@@ -26,6 +28,8 @@ export function Facts({ report }: { report: Report }) {
     "Per core": known(summary.bytes_per_core_s, rate),
     "From disk": known(summary.storage_bytes, amount),
     Memory: known(summary.peak_rss_bytes, binary),
+    Switches: known(summary.context_switches, grouped),
+    Merging: shown(summary.merge_s, seconds),
   };
   return (
     <div className="facts">

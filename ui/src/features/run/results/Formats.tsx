@@ -1,9 +1,9 @@
 import type { FormatRun } from "../../../backend/types";
+import { CauseTag } from "../../../controls/CauseTag";
+import { Meter } from "../../../controls/Meter";
 import { labelOf } from "../../../logic/describe";
 import { amount, rate, seconds } from "../../../logic/units";
 import { catalog } from "../../../state/facts";
-import { CauseTag } from "./CauseTag";
-import { Meter } from "./Meter";
 
 export function Formats({ runs }: { runs: FormatRun[] }) {
   const longest = Math.max(...runs.map((run) => run.pass_s));

@@ -2,11 +2,14 @@ import { type ReactNode, useState } from "react";
 import type { FormatRun, Report } from "../../../backend/types";
 import { Grid } from "../../../controls/Grid";
 import { useRun } from "../../../state/run";
+import { AdviceLine } from "../AdviceLine";
 import { Actions } from "./Actions";
 import { EarlierRuns } from "./EarlierRuns";
 import { Facts } from "./Facts";
 import { Formats } from "./Formats";
+import { Ladder } from "./Ladder";
 import { Malformed } from "./Malformed";
+import { Stints } from "./Stints";
 import { TallyTable } from "./TallyTable";
 
 type Tab = [name: string, content: ReactNode];
@@ -14,16 +17,20 @@ type Tab = [name: string, content: ReactNode];
 const sentenceCase = (name: string): string => name[0]?.toUpperCase() + name.slice(1).replaceAll("_", " ");
 
 /** The most telling first. */
-function tabs(report: Report | null, reports: Report[], formats: FormatRun[] | null): Tab[] {
+function tabs(report: Report | null, reports: Report[], formats: FormatRun[] | null, turned: boolean): Tab[] {
   const all: Tab[] = formats ? [["Formats", <Formats key="formats" runs={formats} />]] : [];
+  if (turned) all.push(["Settings tried", <Stints key="stints" />]);
   if (report) {
-    const { result, notices } = report;
+    const { result, notices, ceilings, verdict } = report;
+    if (ceilings.length > 0) all.push(["Ceilings", <Ladder key="ladder" report={report} />]);
     for (const [name, tally] of Object.entries(result.tallies)) {
       all.push([sentenceCase(name), <TallyTable key={name} name={name} tally={tally} />]);
     }
     if (result.output_preview.length > 0)
       all.push(["Output", <Grid key="output" label="First rows of output" rows={result.output_preview} />]);
     if (result.malformed) all.push(["Malformed", <Malformed key="malformed" result={result} />]);
+    if (verdict.advice.length > 1)
+      all.push(["Advice", verdict.advice.map((advice) => <AdviceLine key={advice.text} advice={advice} />)]);
     const notes = notices.map((notice) => (
       <p key={notice} className="notice">
         {notice}
@@ -40,9 +47,11 @@ export function Results() {
   const reports = useRun((state) => state.reports);
   const formats = useRun((state) => state.formats);
   const live = useRun((state) => state.live);
+  const turned = useRun((state) => state.stints.length > 0);
+  const turnable = useRun((state) => state.turnable);
   // A choice of tab holds until there is something new to see.
   const [choice, setChoice] = useState({ name: "", reports, formats });
-  const all = tabs(report, reports, formats);
+  const all = tabs(report, reports, formats, turned);
   const [shown, content] =
     all.find(([name]) => name === choice.name && choice.reports === reports && choice.formats === formats) ??
     all[0] ??
@@ -52,7 +61,12 @@ export function Results() {
       {report ? (
         <Facts report={report} />
       ) : (
-        <p className="facts faint">{live && "The result comes when the run ends."}</p>
+        <p className="facts faint">
+          {live && "The result comes when the run ends."}{" "}
+          {live &&
+            turnable &&
+            "Meanwhile, chunk size, threads and the simulations act at once: move one, and watch the verdict follow."}
+        </p>
       )}
       <div className="detail">
         <div className="tab-bar">

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: two keys that are not UTF-8 can look alike
 import type { Tally } from "../../../backend/types";
+import { Meter } from "../../../controls/Meter";
 import { amount, grouped } from "../../../logic/units";
-import { Meter } from "./Meter";
 
 export function TallyTable({ name, tally: { distinct, top } }: { name: string; tally: Tally }) {
   const show = name === "bytes" ? amount : grouped;

@@ -4,6 +4,7 @@ import { Segments } from "../../controls/Segments";
 import { Select } from "../../controls/Select";
 import { Slider } from "../../controls/Slider";
 import { TextInput } from "../../controls/TextInput";
+import { Tick } from "../../controls/Tick";
 import { simulations } from "../../logic/describe";
 import { binary, rate, seconds } from "../../logic/units";
 import { catalog } from "../../state/facts";
@@ -27,14 +28,6 @@ const DELIMITERS = [
 
 const or = (otherwise: string, show: (value: number) => string) => (value: number | null) =>
   value === null ? otherwise : show(value);
-
-function Tick({ label, checked, onChange }: { label: string; checked: boolean; onChange: (checked: boolean) => void }) {
-  return (
-    <label className="tick">
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} /> {label}
-    </label>
-  );
-}
 
 export function Advanced({ job, format, use }: { job: Job; format: Format; use: Use | undefined }) {
   return (

@@ -1,8 +1,9 @@
-import { Play, Square } from "lucide-react";
+import { ChartBarDecreasing, Play, Square } from "lucide-react";
 import { useEffect } from "react";
 import { SAMPLES_A_SECOND } from "../../logic/runState";
 import { percent, seconds } from "../../logic/units";
-import { startRun, stopRun, useRun } from "../../state/run";
+import { explain, startRun, stopRun, useRun } from "../../state/run";
+import { useScreen } from "../../state/screen";
 import { useSetup } from "../../state/setup";
 import { Complaint } from "./Setting";
 
@@ -32,9 +33,15 @@ function Progress() {
   );
 }
 
+/** The charts are on the Run screen. */
+function shown(start: () => Promise<void>): void {
+  useScreen.setState({ screen: "Run" });
+  void start();
+}
+
 function onKey(event: KeyboardEvent): void {
-  if (event.key === "Escape") stopRun();
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void startRun();
+  if (event.key === "Escape") void stopRun();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) shown(startRun);
 }
 
 export function RunBar() {
@@ -51,13 +58,25 @@ export function RunBar() {
       <button
         type="button"
         data-test="run"
+        title={busy ? "Escape" : "Ctrl+Enter"}
         className={busy ? undefined : "primary"}
         aria-disabled={!busy && !hasInput}
-        onClick={busy ? stopRun : startRun}
+        onClick={busy ? stopRun : () => shown(startRun)}
       >
         <Icon size={14} aria-hidden /> {busy ? "Stop" : "Run"}
       </button>
-      {busy ? <Progress /> : <span className="faint">{hasInput ? "Ctrl+Enter" : "Choose a file first"}</span>}
+      {busy ? (
+        <Progress />
+      ) : (
+        <button
+          type="button"
+          disabled={!hasInput}
+          title="Runs the job briefly, measures the ceilings above it, and tries each change that could help"
+          onClick={() => shown(explain)}
+        >
+          <ChartBarDecreasing size={14} aria-hidden /> Explain the limit
+        </button>
+      )}
     </footer>
   );
 }

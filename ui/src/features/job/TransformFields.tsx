@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Field, Inspection, Job } from "../../backend/types";
+import { type Chip, Chips } from "../../controls/Chips";
 import { Segments } from "../../controls/Segments";
 import { Select } from "../../controls/Select";
 import { TextInput } from "../../controls/TextInput";
@@ -14,28 +15,9 @@ interface Props {
   inspection: Inspection | null;
 }
 
-interface Chip {
-  value: string;
-  label: string;
-}
-
-const MOST_CHIPS = 200;
-
-function Chips({ chips, chosen, onPick }: { chips: Chip[]; chosen: string[]; onPick: (value: string) => void }) {
-  return (
-    <div className="chips">
-      {chips.slice(0, MOST_CHIPS).map(({ value, label }) => (
-        <button key={value} type="button" aria-pressed={chosen.includes(value)} onClick={() => onPick(value)}>
-          {label}
-        </button>
-      ))}
-    </div>
-  );
-}
-
 /** The settings of the chosen transform, with the file's own columns and fields on offer. */
 export function TransformFields({ job, fields, inspection }: Props) {
-  const columns = Array.from({ length: inspection?.input.width ?? 0 }, (_, at): Chip => {
+  const columns = Array.from({ length: inspection?.input.width ?? 0 }, (_, at): Chip<string> => {
     return { value: `${at + 1}`, label: `${at + 1} ${inspection?.input.header?.[at] ?? ""}` };
   });
   const text = (field: Exclude<TransformField, "to">, label: string, placeholder: string): ReactNode => (

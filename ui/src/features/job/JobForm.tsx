@@ -2,10 +2,12 @@ import type { Choice, Format } from "../../backend/types";
 import { Segments } from "../../controls/Segments";
 import { Select } from "../../controls/Select";
 import { Slider } from "../../controls/Slider";
+import { Tick } from "../../controls/Tick";
 import { labelOf } from "../../logic/describe";
 import { findUse, WINDOW_SECONDS } from "../../logic/job";
 import { binary, seconds } from "../../logic/units";
 import { catalog, machine } from "../../state/facts";
+import { useRun } from "../../state/run";
 import { change, useSetup } from "../../state/setup";
 import { Advanced } from "./Advanced";
 import { Setting } from "./Setting";
@@ -28,6 +30,8 @@ export function JobForm() {
     ({ value }) => value === job.transform || findUse({ ...job, transform: value }, format, catalog),
   );
   const detected = inspection && job.format === null ? `${labelOf(catalog.formats, format)} (detected)` : "Detect";
+  const latest = useRun((state) => state.stints.at(-1)?.knobs.chunk_bytes);
+  const chosen = typeof latest === "number" ? latest : catalog.default_chunk_bytes;
   const threads = job.threads ?? 1;
   const threadStops = Array.from({ length: Math.max(16, 2 * (machine?.usable_cores ?? 1)) }, (_, at) => at + 1);
   const writesFile = use?.writes_output === true && job.out !== null;
@@ -75,10 +79,17 @@ export function JobForm() {
         <Slider
           label="Chunk size"
           stops={powersOfTwo(catalog.max_chunk_bytes)}
-          value={job.chunk_bytes ?? catalog.default_chunk_bytes}
+          value={job.chunk_bytes === "auto" ? chosen : (job.chunk_bytes ?? catalog.default_chunk_bytes)}
           show={binary}
           onChange={(chunk_bytes) => change({ chunk_bytes })}
         />
+        <div className="ticks">
+          <Tick
+            label="Find it during the run"
+            checked={job.chunk_bytes === "auto"}
+            onChange={(auto) => change({ chunk_bytes: auto ? "auto" : chosen })}
+          />
+        </div>
       </Setting>
       <Setting
         label="Threads"

@@ -1,5 +1,5 @@
-import type { Cause } from "../../../backend/types";
-import { catalog } from "../../../state/facts";
+import type { Cause } from "../backend/types";
+import { catalog } from "../state/facts";
 
 export function CauseTag({ cause }: { cause: Cause }) {
   const name = catalog.causes.find((each) => each.cause === cause);

@@ -1,0 +1,67 @@
+//! Settings that are tried against each other.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Bytes, Cause, IoMode, Rate, Seconds};
+
+/// What a sweep is to try. An empty list stands for the default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Grid {
+    pub threads: Vec<u32>,
+    pub chunks: Vec<Bytes>,
+    pub io: Vec<IoMode>,
+    pub repeats: u32,
+}
+
+impl Grid {
+    pub const CELL: Seconds = Seconds(0.3);
+    pub const REPEATS: u32 = 3;
+    pub const TUNE_BUDGET: Seconds = Seconds(10.0);
+
+    /// With the defaults for this many cores, in rising order and without repeats.
+    pub fn filled_in(&self, cores: u32) -> Self {
+        fn or<T: Clone + Ord>(given: &[T], default: impl IntoIterator<Item = T>) -> Vec<T> {
+            let mut list: Vec<_> = if given.is_empty() { default.into_iter().collect() } else { given.to_vec() };
+            list.sort();
+            list.dedup();
+            list
+        }
+        let powers = (0..=10).map(|power| 1 << power).filter(|threads| *threads <= 2 * cores);
+        Self {
+            threads: or(&self.threads, powers.chain([cores])),
+            chunks: or(&self.chunks, [16, 64, 256, 1024, 4096].map(Bytes::kib)),
+            io: or(&self.io, [IoMode::default()]),
+            repeats: if self.repeats == 0 { Self::REPEATS } else { self.repeats },
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Cell {
+    pub threads: u32,
+    pub chunk_bytes: Bytes,
+    pub io: IoMode,
+    /// Each trial's rate; none while it is still to be measured.
+    pub trials: Vec<Rate>,
+    /// Their median, and half their range as a share of it.
+    pub bytes_per_s: Rate,
+    pub spread: Option<f64>,
+    pub cause: Option<Cause>,
+    /// It differs from the fastest cell by no more than the noise.
+    pub ties_fastest: bool,
+}
+
+/// The settings to use.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Best {
+    /// Which of the report's cells.
+    pub cell: u32,
+    /// Added to the same `run` command, these apply it.
+    pub flags: Vec<String>,
+    pub bytes_per_s: Rate,
+    /// As a multiple of the rate at the starting settings, if those were tried.
+    pub gain: Option<f64>,
+    pub reason: String,
+    pub command: String,
+}
