@@ -79,6 +79,28 @@ export default async function scaling({ rounds }) {
   });
 
   console.log();
+  tableHead("`reverse` to a device", "Memory", "32 MiB and four chunks a thread");
+  for (const [threads, chunk] of [
+    [cores, 0.25],
+    [cores, 32],
+    [16, 4],
+    [256, 0.25],
+  ]) {
+    const reports = [];
+    await interleaved(
+      [
+        side(
+          sample("csv", "words", "1000MiB", 2),
+          `reverse --out /dev/null --threads ${threads} --chunk ${chunk}MiB`,
+          reports,
+        ),
+      ],
+      rounds,
+    );
+    tableRow(`${threads} threads, ${chunk} MiB chunks`, peak(reports), `${32 + 4 * threads * chunk} MiB`);
+  }
+
+  console.log();
   tableHead("Whole process", "Milliseconds");
   const tiny = sample("csv", "words", "1KB");
   tableRow("A run on a 1 KB file", (1000 * median(Array.from({ length: 21 }, side(tiny, "parse")))).toFixed(1));

@@ -50,6 +50,9 @@ describe("a table as people save it reads as the clean one does", () => {
   test("a column's name in another case, and notices of what was assumed", () => {
     expect(towns(file("upper.csv", CLEAN.replace("town", " TOWN")))).toBe(TOWNS.replace("town", " TOWN"));
     expect(report(file("titled.csv", `Towns\n${CLEAN}`)).notices).toContain("Skipped 1 title row above the header.");
+    expect(report(file("hollow.csv", `${CLEAN} \n,\n`)).notices.join()).toMatch(
+      /2 rows with only empty cells.*last record.*every cell is empty/,
+    );
     expect(report(file("narrow.csv", "Towns, 2024\na,b,c\n1,2,3\n4,5,6\n")).notices.join()).toContain("--skip");
   });
 });

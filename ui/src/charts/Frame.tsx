@@ -64,7 +64,7 @@ function Chart({ span, axis, shares, grid = true, resting }: Props) {
         dataKey="t_s"
         domain={[0, span]}
         ticks={timeTicks(span)}
-        tickFormatter={seconds}
+        tickFormatter={(tick: number) => (span >= 1 && tick < 1 ? `${tick} s` : seconds(tick))}
         height={AROUND.bottom}
         tickSize={3}
       />

@@ -80,7 +80,7 @@ export function advance(state: RunState, event: Event): Partial<RunState> {
         stints: event.stints,
       };
     case "turned":
-      return { job: event.job };
+      return { job: event.job, expectation: null };
     case "surveyed":
       return {
         survey: { cells: event.cells, report: null },

@@ -110,7 +110,7 @@ impl Shared {
 
     /// The bytes of output that may wait for their turn.
     pub fn output_room(&self) -> usize {
-        LEAST_OUTPUT_ROOM.max(self.threads() * self.chunk_size() as usize)
+        LEAST_OUTPUT_ROOM.max(self.threads() * self.chunk_size() as usize / 2)
     }
 
     pub fn check(&self) -> Result<(), Halted> {

@@ -133,7 +133,9 @@ impl Stitcher {
             let what = format!("one record is {} bytes long ({})", grouped(length), Bytes(length));
             shared.notice(plan.located(extent.shard, self.offset, &what));
         }
-        if let Some(cause) = plan.framing.left_open(&self.seam).filter(|_| extent.ends_shard) {
+        if extent.ends_shard
+            && let Some(cause) = plan.framing.left_open(&self.seam).or_else(|| plan.framing.odd_ending(chunk.bytes()))
+        {
             let name = printable(&short_name(&plan.dataset.shards[extent.shard].path));
             shared.notice(format!("In the last record of {name}, {cause}."));
         }

@@ -39,7 +39,7 @@ fn reason(best: &Cell, start: Option<&Cell>, tried: usize) -> String {
         format!("Of {} tried, these are the cheapest that are as fast as any.", plural(tried as u64, "setting"));
     match start {
         Some(start) if start == best => {
-            format!("{search} They are the ones you started with; the limit is {}.", limit(best))
+            format!("{search} The limit is {}.", limit(best))
         }
         Some(start) if limit(start) != limit(best) => {
             format!("{search} The limit was {}, and is now {}.", limit(start), limit(best))

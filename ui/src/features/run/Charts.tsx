@@ -20,7 +20,7 @@ export function Charts() {
     useShallow(({ samples, live, job, report, stints }) => ({ samples, live, job, report, stints })),
   );
   const last = samples.at(-1);
-  const span = timeSpan(report?.summary.wall_s ?? last?.t_s ?? 0, job?.duration_s ?? null, live);
+  const span = timeSpan(last?.t_s ?? 0, job?.duration_s ?? null, live);
   const marks = stints
     .slice(1)
     .map(({ from_s, knobs }, at) => ({ at: from_s, label: describeTurn(stints[at]?.knobs ?? knobs, knobs) }));

@@ -25,7 +25,7 @@ function Square({ cell, top, isBest }: { cell: Cell; top: number; isBest: boolea
         {isBest ? "★ " : cell.ties_fastest && "≈ "}
         {rate(cell.bytes_per_s)}
       </b>
-      <span>{cell.spread === null ? "one trial" : `±${percent(cell.spread)}`}</span>
+      <span>{cell.spread !== null && `±${percent(cell.spread)}`}</span>
       <span className="cut">{name?.label}</span>
     </button>
   );

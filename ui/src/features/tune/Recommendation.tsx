@@ -36,7 +36,9 @@ export function Recommendation({ report, best }: { report: Report | null; best: 
             </h2>
             <p>
               {report.ending === "stopped" && "Stopped early. "}
-              {found.gain !== null && `That is ${figure(found.gain)} times the starting settings. `}
+              {found.gain === 1
+                ? "These are the starting settings. "
+                : found.gain !== null && `That is ${figure(found.gain)} times the starting settings. `}
               {found.reason} <span className="faint">{report.notices.join(" ")}</span>
             </p>
             <div className="command">

@@ -43,7 +43,13 @@ pub fn cells(page: &mut Page, report: &Report, best: &Best) {
         );
     }
     page.line("");
-    let gain = best.gain.map_or(String::new(), |gain| format!(", {gain:.2} times the starting settings"));
+    let gain = best.gain.map_or(String::new(), |gain| {
+        if gain == 1.0 {
+            ", the starting settings".to_owned()
+        } else {
+            format!(", {gain:.2} times the starting settings")
+        }
+    });
     let stopped = if report.ending == Ending::Stopped { "Stopped. So far: " } else { "" };
     page.line(
         &page.styled(Style::new().bold(), &format!("{stopped}* {}: {}{gain}", best.flags.join(" "), best.bytes_per_s)),

@@ -32,8 +32,13 @@ pub trait Framing: Send + Sync {
         None
     }
 
-    /// Something to tell the user about the record left open at the end of the input.
+    /// Why the record that `seam` holds has not ended, if the format can tell.
     fn left_open(&self, _seam: &Seam) -> Option<&'static str> {
+        None
+    }
+
+    /// Something else to tell the user about the last record, given the last chunk.
+    fn odd_ending(&self, _chunk: &[u8]) -> Option<&'static str> {
         None
     }
 }

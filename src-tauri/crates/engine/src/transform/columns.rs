@@ -43,7 +43,8 @@ pub fn one(text: &str, dataset: &Dataset, field: Field) -> Result<usize> {
             let listed: Vec<_> = names.iter().take(LISTED).map(|name| printable(name)).collect();
             let more = if names.len() > LISTED { ", …" } else { "" };
             format!(
-                "There is no column \"{text}\". The table has {width}, numbered from 1: {}{more}.",
+                "There is no column \"{text}\". The table has {width}, numbered from 1: {}{more}. \
+                 If those are not its names, pass over the lines above them with --skip.",
                 listed.join(", ")
             )
         }

@@ -13,8 +13,8 @@ export function Stints() {
       {stints.toReversed().map(({ from_s, knobs, automatic, cause, bytes_per_s }) => (
         <li key={from_s}>
           <span className="faint">{seconds(Math.round(10 * from_s) / 10)}</span>
-          <span className="cut">
-            {describeKnobs(knobs)}
+          <span className="cut" title={describeKnobs(knobs)}>
+            {describeKnobs(knobs).replaceAll("simulated", "sim.")}
             {automatic && " (auto)"}
           </span>
           <span>{cause && <CauseTag cause={cause} />}</span>

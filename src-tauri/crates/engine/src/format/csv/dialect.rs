@@ -58,7 +58,21 @@ impl Split {
             plural(header as u64, "cell"),
             self.width
         );
-        let remarks = [(titles > 0, skipped), (!no_header && self.agreement > 0.5 && header < self.width, narrow)];
+        let records = &self.rows[self.rows.len().min(titles + usize::from(!no_header))..];
+        let is_hollow =
+            |row: &&OwnedRow| row.cells.len() == 1 || row.cells.iter().all(|cell| cell.trim_ascii().is_empty());
+        let hollow = records.iter().filter(is_hollow).count();
+        let kept = format!(
+            "Near the top there {} with only empty cells or only one cell. Such rows are records like any other; \
+             only lines with nothing on them are skipped.",
+            if hollow == 1 { "is a row".to_owned() } else { format!("are {hollow} rows") }
+        );
+        let is_table = self.agreement > 0.5;
+        let remarks = [
+            (titles > 0, skipped),
+            (is_table && !no_header && header < self.width, narrow),
+            (is_table && hollow > 0, kept),
+        ];
         remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect()
     }
 }

@@ -90,6 +90,14 @@ impl Framing for Csv {
         Ok(last.and_then(|last| Some(self.walk(chunk, 0, start, true).0?..last)))
     }
 
+    /// Spreadsheets often write rows that were once used.
+    fn odd_ending(&self, chunk: &[u8]) -> Option<&'static str> {
+        let last =
+            chunk.rsplit(|byte| b"\r\n".contains(byte)).skip_while(|line| line.is_empty()).take(2).collect::<Vec<_>>();
+        let is_hollow = last.len() == 2 && last[0].iter().all(|byte| [self.delimiter, b' '].contains(byte));
+        is_hollow.then_some("every cell is empty; such rows are records like any other")
+    }
+
     fn left_open(&self, seam: &Seam) -> Option<&'static str> {
         (Place::from(seam.state) == Place::InQuotes)
             .then_some("a quote opens and never closes, so all that follows it is one cell")
