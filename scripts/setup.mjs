@@ -45,7 +45,7 @@ export function systemPackages(needs) {
     "apt-get",
   ];
   run(command, [...apt, "update", "-qq"]);
-  run(command, [...apt, "install", "-y", "-qq", "--no-install-recommends", ...names(1)]);
+  run(command, [...apt, "install", "-y", "-qq", ...names(1)]);
 }
 
 export function rust() {

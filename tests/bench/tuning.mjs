@@ -32,7 +32,8 @@ export default async function tuning({ only, rounds }) {
     const tuned = measure("tune", plant);
     const own = swept.cells.filter((cell) => cell.threads === tuned.job.threads);
     const fixed = own.reduce((best, cell) => (cell.bytes_per_s > best.bytes_per_s ? cell : best)).chunk_bytes;
-    const rate = (more) => () => rateAfter(0.2, measure("run", plant, lasting(1.2, more)));
+    const rate = (more) => () => measure("run", plant, lasting(1.2, more)).summary.bytes_per_s;
+    const steadily = () => rateAfter(0.6, measure("run", plant, lasting(1.6, `--chunk ${fixed}`)));
     const chosen = [];
     const auto = () => {
       const report = measure("run", plant, lasting(3, "--chunk auto"));
@@ -41,7 +42,7 @@ export default async function tuning({ only, rounds }) {
     };
     const best = rate(swept.best.flags.join(" "));
     const [one, again, found, steady, automatic] = await interleaved(
-      [best, best, rate(tuned.best.flags.join(" ")), rate(`--chunk ${fixed}`), auto],
+      [best, best, rate(tuned.best.flags.join(" ")), steadily, auto],
       rounds,
     );
     const settings = ({ cells, best }) => `${cells[best.cell].threads} × ${cells[best.cell].chunk_bytes / 1024} KiB`;

@@ -1,6 +1,6 @@
 // Machines, jobs and results in a few words.
-import type { Catalog, Choice, Chunk, Job, Knobs, Machine, Report } from "../backend/types";
-import { amount, binary, plural, rate, seconds } from "./units";
+import type { Catalog, Choice, Chunk, Job, Knobs, Machine } from "../backend/types";
+import { binary, plural, rate, seconds } from "./units";
 
 export const labelOf = <T>(menu: Choice<T>[], value: T): string =>
   menu.find((each) => each.value === value)?.label ?? "";
@@ -52,13 +52,4 @@ export const describeKnobs = (knobs: Knobs): string =>
 export function describeTurn(before: Knobs, knobs: Knobs): string {
   const [old, now] = [before, knobs].map((each) => describeKnobs(each).replaceAll("simulated ", "").split(" · "));
   return joined(now?.filter((part) => !old?.includes(part)) ?? []) || "real";
-}
-
-/** What a partial result is of; null for a whole one. */
-export function partOf({ result, job }: Report): string | null {
-  if (result.complete) return null;
-  const share = result.input_share;
-  const part =
-    share === null ? `${amount(result.input_bytes)} of the input` : `${Math.floor(share * 1000) / 10}% of the file`;
-  return job.pipeline === "fixed-split" ? `start of each part, ${part}` : `first ${part}`;
 }

@@ -24,9 +24,10 @@ pub struct Account {
     /// The chunks that it has finished, and when it last added to `bytes`.
     pub chunks: u64,
     pub done_at: Option<Instant>,
-    /// What read calls have brought in, and their number.
+    /// What read calls have brought in, their number, and when the last came back.
     pub read_bytes: u64,
     pub read_calls: u64,
+    pub read_at: Option<Instant>,
 }
 
 #[repr(align(128))]
@@ -143,10 +144,12 @@ impl Meter {
         account.done_at = Some(now);
     }
 
-    pub(crate) fn add_read(&self, bytes: u64, calls: u64) {
+    /// Gives the time.
+    pub(crate) fn add_read(&self, bytes: u64, calls: u64) -> Instant {
         let account = &mut self.inner.lock().account;
         account.read_bytes += bytes;
         account.read_calls += calls;
+        *account.read_at.insert(Instant::now())
     }
 }
 
@@ -163,8 +166,7 @@ mod tests {
         let start = Instant::now();
         for _ in 0..CHUNKS {
             meter.enter(State::Reading);
-            meter.add_read(1, 1);
-            let read_at = Instant::now();
+            let read_at = meter.add_read(1, 1);
             meter.enter(State::Processing);
             meter.enter(State::Processing);
             meter.add_processed(1, Some(1), Instant::now());

@@ -179,9 +179,16 @@ impl Run {
             offset: *offset,
         };
         let output = output.filter(|_| plan.job.transform.writes_output());
+        let share = size.map(|size| pass.stored as f64 / size.max(1) as f64);
+        let part = match share {
+            Some(share) => format!("{}% of the file", (share * 1000.0).floor() / 10.0),
+            None => format!("{} of the input", Bytes(pass.bytes).decimal()),
+        };
+        let start = if plan.pipeline == Pipeline::FixedSplit { "start of each part," } else { "first" };
         let outcome = Outcome {
             complete,
-            input_share: if complete { Some(1.0) } else { size.map(|size| pass.stored as f64 / size.max(1) as f64) },
+            input_share: if complete { Some(1.0) } else { share },
+            part: (!complete).then(|| format!("{start} {part}")),
             input_bytes: Bytes(pass.bytes),
             records: reports.records.then_some(pass.found.records),
             matches: reports.matches.then_some(pass.found.matches),

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use chokepoint_report::{Bytes, Field, Problem, Rate, Result, State};
+use chokepoint_report::{Bytes, Field, IoMode, Problem, Rate, Result, State};
 
 use crate::format::{Found, Records};
 use crate::meter::Meter;
@@ -39,7 +39,12 @@ impl<'a> Worker<'a> {
 
     pub fn handle(&mut self, batch: Batch) {
         let done = self.transform_in_turn(&batch.chunk, batch.parts(&self.shared.plan));
-        drop(batch);
+        if self.shared.plan.job.io == IoMode::Mmap {
+            // The last batch of a region unmaps it, which is part of the cost of reading this way.
+            self.meter.during(State::Reading, || drop(batch));
+        } else {
+            drop(batch);
+        }
         self.commit(done);
     }
 

@@ -74,6 +74,12 @@ impl Explanation<'_, '_> {
         let storage = typical.storage_ceiling.map(|rate| Rate(rate.0.max(delivered.0) * expansion));
         report.ceilings.extend(storage.map(|rate| Ceiling::new(Rung::Storage, rate, self.job.simulates_disk())));
 
+        if storage.is_none() {
+            report.notices.push(
+                "Storage could not be measured: no way of reading this input gets past the page cache.".to_owned(),
+            );
+        }
+
         let real = typical.storage_ceiling.filter(|_| !self.job.simulates_disk()).map_or(f64::INFINITY, |rate| rate.0);
         let length = ((real * LOADING_S) as u64 / WINDOWS).clamp(WINDOW_BYTES.0, WINDOW_BYTES.1);
         let windows = bench.dataset.windows(WINDOWS, length)?;

@@ -3,6 +3,7 @@
 mod bench;
 mod explain;
 mod formats;
+mod headway;
 mod notices;
 mod pacer;
 #[cfg(all(test, unix))]

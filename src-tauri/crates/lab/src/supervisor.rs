@@ -8,6 +8,7 @@ use chokepoint_probe::Device;
 use chokepoint_report::{Chunk, Event, FOREVER, Job, Knobs, Rate, Result, Sample, Stint, Summary};
 
 use crate::bench::Bench;
+use crate::headway::Headway;
 use crate::pacer::Pacer;
 use crate::sampler::Sampler;
 use crate::staging::Staging;
@@ -35,9 +36,10 @@ pub struct Supervisor<'a> {
     sampler: Sampler<'a>,
     samples: Vec<Sample>,
     began: Instant,
-    /// The clock and the bytes done when the run was under way, and when it was told to stop.
-    under_way: Option<(f64, u64)>,
-    stopped: Option<(f64, u64)>,
+    resumed: Instant,
+    /// When the run was under way, and when it was told to stop.
+    under_way: Option<Headway>,
+    stopped: Option<Headway>,
     /// Since when it has been ending, and the process's CPU time then.
     ending: Option<(Instant, Option<f64>)>,
 }
@@ -65,6 +67,7 @@ impl<'a> Supervisor<'a> {
             sampler: Sampler::new(run, &bench.input, device, bench.machine.usable_cores),
             samples: Vec::new(),
             began: Instant::now(),
+            resumed: Instant::now(),
             under_way: None,
             stopped: None,
             ending: None,
@@ -84,14 +87,15 @@ impl<'a> Supervisor<'a> {
                 Status::Running => {}
                 Status::Waiting(mark) => self.prepare(mark, emit)?,
             }
-            let now = (self.sampler.elapsed(), self.bytes_done());
+            let elapsed = self.sampler.elapsed();
+            let now = Headway::of(self.run, elapsed, self.resumed);
             if self.under_way.is_none()
-                && now.1 > 0
-                && self.job.duration.is_some_and(|duration| now.0 >= RAMP * duration.0)
+                && now.processed.bytes > 0
+                && self.job.duration.is_some_and(|duration| elapsed >= RAMP * duration.0)
             {
                 self.under_way = Some(now);
             }
-            if self.stopped.is_none() && (self.remote.is_stopped() || self.is_over(now)) {
+            if self.stopped.is_none() && (self.remote.is_stopped() || self.is_over(elapsed, now.processed.bytes)) {
                 self.stopped = Some(now);
                 self.run.stop();
             }
@@ -114,8 +118,11 @@ impl<'a> Supervisor<'a> {
             self.sample(emit);
         }
         let whole = self.sampler.measured().clone();
-        let between = self.under_way.zip(self.stopped).filter(|(from, to)| to.1 > from.1 && to.0 > 2.0 * from.0);
-        let steady = between.map_or(whole.rate(), |(from, to)| Rate((to.1 - from.1) as f64 / (to.0 - from.0)));
+        let steady = self
+            .under_way
+            .zip(self.stopped)
+            .and_then(|(start, end)| end.rate_since(start, &whole))
+            .unwrap_or(whole.rate());
         Ok(Watched {
             stints: self.stints.list(),
             summary: self.sampler.summary(&self.job),
@@ -153,15 +160,11 @@ impl<'a> Supervisor<'a> {
         );
     }
 
-    fn bytes_done(&self) -> u64 {
-        self.run.meters().iter().map(|meter| meter.account().bytes).sum()
-    }
-
     fn time_left(&self) -> Option<f64> {
         self.job.duration.map(|duration| (duration.0 - self.sampler.elapsed()).max(0.0))
     }
 
-    fn is_over(&self, (elapsed, bytes): (f64, u64)) -> bool {
+    fn is_over(&self, elapsed: f64, bytes: u64) -> bool {
         let Some(duration) = self.job.duration else { return false };
         let chunk = self.job.chunk_bytes().0.min(self.run.plan().dataset().stored_bytes().unwrap_or(u64::MAX));
         let is_lumpy = self.is_trial && bytes < PATIENCE.1 * chunk * u64::from(self.job.threads.unwrap_or(1).max(3));
@@ -189,6 +192,7 @@ impl<'a> Supervisor<'a> {
             self.run.stop();
         }
         self.sampler.resume();
+        self.resumed = Instant::now();
         self.run.proceed(limit);
         Ok(())
     }

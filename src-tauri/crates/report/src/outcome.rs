@@ -13,6 +13,8 @@ pub struct Outcome {
     /// False when the run ended early; the figures are then those of the input's first `input_share`.
     pub complete: bool,
     pub input_share: Option<f64>,
+    /// That part in words, such as "first 12% of the file".
+    pub part: Option<String>,
     /// The bytes that these figures cover, after any decoding.
     pub input_bytes: Bytes,
     pub records: Option<u64>,

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Best, Bytes, Ceiling, Cell, Input, Job, Machine, Outcome, Pipeline, Rate, Sample, Seconds, Stint, ThreadRow,
-    Verdict,
+    Best, Bytes, Ceiling, Cell, Input, Job, Machine, Outcome, Rate, Sample, Seconds, Stint, ThreadRow, Verdict,
 };
 
 /// The version of the report format.
@@ -96,19 +95,5 @@ impl Report {
 
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a report holds only what JSON can") + "\n"
-    }
-
-    /// What a partial result is of, such as "first 12% of the file".
-    pub fn partial_heading(&self) -> Option<String> {
-        let part = match self.result.input_share {
-            _ if self.result.complete => return None,
-            Some(share) => format!("{}% of the file", (share * 1000.0).floor() / 10.0),
-            None => format!("{} of the input", self.result.input_bytes.decimal()),
-        };
-        Some(if self.job.pipeline == Pipeline::FixedSplit {
-            format!("start of each part, {part}")
-        } else {
-            format!("first {part}")
-        })
     }
 }

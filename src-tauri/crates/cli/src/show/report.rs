@@ -34,7 +34,7 @@ pub fn report(report: &Report, term: &Term) -> String {
 
 fn result(page: &mut Page, report: &Report) {
     let result = &report.result;
-    if let Some(part) = report.partial_heading() {
+    if let Some(part) = &result.part {
         let stopped = if report.ending == Ending::Stopped { "Stopped. " } else { "" };
         page.line(&page.styled(Style::new().yellow(), &format!("{stopped}Result for the {part}:")));
     }

@@ -10,20 +10,20 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
     // Threads that only wait for each other's cores are not starved.
     let wanted = (picture.busy_cores + picture.threads_in[State::Runnable]).min(measured.cores);
     let denied = wanted - picture.busy_cores;
-    if denied < 0.25 * wanted.max(1.0) || picture.threads_in[State::Runnable] < picture.threads_in[State::LockWait] {
+    if denied < 0.25 * wanted.max(1.0) {
         return None;
     }
     let cores = |seconds: Option<f64>| seconds.unwrap_or(0.0) / measured.wall_s;
-    let culprit = match (cores(measured.others_s), cores(measured.stolen_s)) {
-        // Threads that sleep and wake by turns are now and then put on one core, which is a lesser matter than why they sleep.
-        (others, stolen) if others.max(stolen) < denied / 2.0 && picture.waiters_share(State::Runnable) < 0.35 => {
-            return None;
-        }
-        (others, stolen) if others.max(stolen) < denied / 2.0 => {
-            "Other programs use little, so a quota or the scheduler holds it back.".to_owned()
-        }
-        (others, stolen) if stolen > others => format!("The hypervisor gives {stolen:.1} cores to other guests."),
-        (others, _) => format!("Other programs use {others:.1} cores."),
+    let (others, stolen) = (cores(measured.others_s), cores(measured.stolen_s));
+    // Spinning on a lock takes cores that are not counted as busy. And threads that sleep and wake by turns are now and
+    // then put on one core, which is a lesser matter than why they sleep.
+    let is_own_doing =
+        picture.threads_in[State::LockWait] >= denied / 2.0 || picture.waiters_share(State::Runnable) < 0.35;
+    let culprit = match others.max(stolen) >= denied / 2.0 {
+        false if is_own_doing => return None,
+        false => "Other programs use little, so a quota or the scheduler holds it back.".to_owned(),
+        true if stolen > others => format!("The hypervisor gives {stolen:.1} cores to other guests."),
+        true => format!("Other programs use {others:.1} cores."),
     };
     let evidence = [
         format!("The job has work for {wanted:.1} cores and gets {:.1}.", picture.busy_cores),

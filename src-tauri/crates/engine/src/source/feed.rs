@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
+use std::time::Instant;
 
 use chokepoint_report::State;
 
@@ -98,7 +99,7 @@ impl<'a> Feed<'a> {
             (stream.extent.number, stream.extent.offset) = (shared.cursor.lock().number(), extent.offset + extent.len);
             self.stream = Some(stream);
         }
-        Ok(Chunk::new(extent, Memory::Buffer(buffer), 0, shared.plan.first_byte(extent.shard)))
+        Ok(Chunk::new(extent, Memory::Buffer(buffer), 0, shared.plan.first_byte(extent.shard), Instant::now()))
     }
 }
 

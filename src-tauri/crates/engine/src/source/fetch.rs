@@ -12,9 +12,11 @@ use super::{Chunk, Extent, Halted, Memory};
 use crate::meter::Meter;
 use crate::os;
 use crate::shared::Shared;
+use crate::transform::Needs;
 
 /// No read call asks for more than this, so that a stop is noticed soon.
 const LARGEST_CALL: usize = 16 << 20;
+const CACHE_LINE: usize = 64;
 /// The meter hears of read calls after this many, or at the end of the chunk.
 const CALLS_BETWEEN_REPORTS: u64 = 1024;
 /// A sleep shorter than this would mostly be overhead, so it is owed to the next one instead.
@@ -51,8 +53,12 @@ impl<'a> Fetcher<'a> {
             // Mapped pages past the end of a file cannot be brought in.
             let shrunk = |_| ErrorKind::UnexpectedEof.into();
             self.request(extent, || os::populate(map, at..at + len).map(|()| len).map_err(shrunk))?;
-            self.meter.add_read(extent.len, 1);
-            return Ok(Chunk::new(extent, Memory::Mapped(map.clone()), at, first));
+            if plan.needs == Needs::Bytes {
+                // Nothing else will look at these bytes, and a mapped byte has not moved until it is looked at.
+                std::hint::black_box(map[at..at + len].iter().step_by(CACHE_LINE).fold(0, |all, byte| all ^ byte));
+            }
+            let read_at = self.meter.add_read(extent.len, 1);
+            return Ok(Chunk::new(extent, Memory::Mapped(map.clone()), at, first, read_at));
         }
 
         // Address and offset stay congruent, since a copy between unlike alignments can be several times slower.
@@ -71,12 +77,13 @@ impl<'a> Fetcher<'a> {
                 count => Ok(count),
             })?;
             calls += 1;
-            if calls == CALLS_BETWEEN_REPORTS || at >= needed || at - reported >= LARGEST_CALL {
+            if calls == CALLS_BETWEEN_REPORTS || at - reported >= LARGEST_CALL {
                 self.meter.add_read((at - reported) as u64, calls);
                 (calls, reported) = (0, at);
             }
         }
-        Ok(Chunk::new(extent, Memory::Buffer(buffer), lead, first))
+        let read_at = self.meter.add_read((at - reported) as u64, calls);
+        Ok(Chunk::new(extent, Memory::Buffer(buffer), lead, first, read_at))
     }
 
     /// The most that one read call may ask for.

@@ -51,10 +51,10 @@ pub struct Chunk {
 
 impl Chunk {
     /// The chunk's bytes start at index `at` of `memory`. Those before offset `first` of the shard are left out.
-    pub fn new(extent: Extent, memory: Memory, at: usize, first: u64) -> Self {
+    pub fn new(extent: Extent, memory: Memory, at: usize, first: u64, read_at: Instant) -> Self {
         let skipped = first.saturating_sub(extent.offset).min(extent.len);
         let range = at + skipped as usize..at + extent.len as usize;
-        Self { extent, offset: extent.offset + skipped, read_at: Instant::now(), memory, range }
+        Self { extent, offset: extent.offset + skipped, read_at, memory, range }
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -1,12 +1,12 @@
 import type { Report } from "../../../backend/types";
-import { partOf } from "../../../logic/describe";
+
 import { amount, binary, grouped, percent, rate, seconds } from "../../../logic/units";
 
 const shown = <T,>(value: T | null, show: (value: T) => string): string | null => (value === null ? null : show(value));
 
 export function Facts({ report }: { report: Report }) {
   const { result, summary } = report;
-  const part = partOf(report);
+  
   const known = <T,>(value: T | null, show: (value: T) => string): string => shown(value, show) ?? "unavailable";
   const answers = {
     Records: shown(result.records, grouped),
@@ -35,7 +35,7 @@ export function Facts({ report }: { report: Report }) {
     <div className="facts">
       <h3 data-test="result-heading">
         {report.ending === "stopped" ? "Stopped" : "Result"}
-        {part && <span className="tag">{part}</span>}
+        {result.part && <span className="tag">{result.part}</span>}
       </h3>
       {[answers, costs].map((facts) => (
         <dl key={Object.keys(facts)[0]}>
