@@ -49,8 +49,10 @@ struct Situation<'a> {
 /// The changes that the measurements support, best first. If there are none, says which limit the job is at.
 pub fn advise(measured: &Measurements, cause: Cause, job: &Job, input: &Input) -> Vec<Advice> {
     let situation = Situation::new(measured, cause, job, input);
+    // Until the disk has been tried harder, nothing shows that it has more to give.
+    let is_full = cause == Cause::Bandwidth && measured.storage_ceiling.is_none();
     let helps = |change: &Change| change.predicted.map_or(change.indicated, |rate| rate >= WORTHWHILE * situation.rate);
-    let mut changes: Vec<_> = situation.changes().into_iter().filter(helps).collect();
+    let mut changes: Vec<_> = situation.changes().into_iter().filter(|change| !is_full && helps(change)).collect();
     let rank = |change: &Change| (change.indicated, change.predicted.unwrap_or(f64::INFINITY));
     changes.sort_by(|one, other| rank(other).partial_cmp(&rank(one)).unwrap_or(std::cmp::Ordering::Equal));
     let advice: Vec<_> = changes.into_iter().take(3).map(Change::into_advice).collect();

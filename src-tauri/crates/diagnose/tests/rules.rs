@@ -148,11 +148,11 @@ fn one_hot_core_among_sixteen_is_named_kept_in_view_and_advised_on() {
     assert_eq!(advice.flags, ["--pipeline", "parallel"]);
     // Without the decoding, a gigabyte takes 0.9 core-seconds.
     assert!((16e9..18e9).contains(&advice.predicted_bytes_per_s.unwrap().0));
-    assert!(
-        advise(&on_disk(16), Cause::Bandwidth, &Job { threads: Some(64), ..Job::default() }, &input)[0]
-            .flags
-            .is_empty()
-    );
+
+    let nearly_full =
+        from_disk(0.82, 1.3, 1 << 20, drawn(16, &[(2, "worker", &[(StorageWait, 0.55), (Reading, 0.45)])]));
+    let job = Job { threads: Some(2), ..Job::default() };
+    assert!(advise(&nearly_full, diagnose(&nearly_full).cause, &job, &input)[0].flags.is_empty());
 }
 
 #[test]

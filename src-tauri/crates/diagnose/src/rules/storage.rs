@@ -3,6 +3,7 @@
 use chokepoint_report::{Bytes, Cause, Seconds, State, Verdict, percent};
 
 use super::verdict;
+use crate::WORTHWHILE;
 use crate::picture::{FULL, Picture};
 
 /// With less than this in flight, few devices can be kept full.
@@ -52,7 +53,10 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
         verdict(Cause::Latency, &finding, evidence, "A faster parser, or a disk with more bandwidth, will not help.")
     } else {
         let finding = format!("the {name} {likely}delivers all it can");
-        verdict(Cause::Bandwidth, &finding, evidence, "More threads or a faster parser will not help.")
+        let has_room = headroom.is_some_and(|headroom| headroom >= WORTHWHILE);
+        let futile =
+            if has_room { "A faster parser will not help." } else { "More threads or a faster parser will not help." };
+        verdict(Cause::Bandwidth, &finding, evidence, futile)
     })
 }
 

@@ -6,7 +6,7 @@ const shown = <T,>(value: T | null, show: (value: T) => string): string | null =
 
 export function Facts({ report }: { report: Report }) {
   const { result, summary } = report;
-  
+
   const known = <T,>(value: T | null, show: (value: T) => string): string => shown(value, show) ?? "unavailable";
   const answers = {
     Records: shown(result.records, grouped),
