@@ -275,6 +275,10 @@ export type Outcome = {
  */
 complete: boolean, input_share: number | null, 
 /**
+ * That part in words, such as "first 12% of the file".
+ */
+part: string | null, 
+/**
  * The bytes that these figures cover, after any decoding.
  */
 input_bytes: Bytes, records: number | null, matches: number | null, malformed: number | null, first_malformed_offset: number | null, 
