@@ -53,6 +53,11 @@ pub struct Disk {
 }
 
 impl Thread {
+    /// Its name at the start of a sentence.
+    pub fn subject(&self) -> String {
+        format!("Thread “{}”", self.name)
+    }
+
     /// What like threads have in common: the name without its number.
     pub fn role(&self) -> &str {
         self.name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end()

@@ -12,7 +12,7 @@ use chokepoint_report::{
 use parking_lot::Mutex;
 
 use crate::input::short_name;
-use crate::meter::Meter;
+use crate::meter::{Account, Meter};
 use crate::os;
 use crate::pipeline::{self, Task};
 use crate::plan::Plan;
@@ -127,6 +127,11 @@ impl Run {
     /// One for each thread there has been, in the order of their start.
     pub fn meters(&self) -> Vec<Arc<Meter>> {
         self.meters.lock().clone()
+    }
+
+    /// Each thread's totals up to now, in the order of [`Run::meters`].
+    pub fn accounts(&self) -> Vec<Account> {
+        self.meters.lock().iter().map(|meter| meter.account()).collect()
     }
 
     /// The simulated disk's counters, and whether it is in use.

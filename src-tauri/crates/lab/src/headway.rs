@@ -24,7 +24,7 @@ pub struct Headway {
 impl Headway {
     /// The clock reads `clock_s` now, and has run without a pause since `resumed`.
     pub fn of(run: &Run, clock_s: f64, resumed: Instant) -> Self {
-        let accounts: Vec<_> = run.meters().iter().map(|meter| meter.account()).collect();
+        let accounts = run.accounts();
         let count = |parts: &mut dyn Iterator<Item = (u64, Option<Instant>)>| {
             let (bytes, latest) = parts
                 .fold((0, resumed), |(all, latest), (bytes, at)| (all + bytes, at.map_or(latest, |at| at.max(latest))));

@@ -26,7 +26,7 @@ impl Pacer {
 
     /// Goes on if it can. Gives the size that it now holds best, if that has just changed.
     pub fn step(&mut self, run: &Run, job: &Job, clock_s: f64) -> Option<Bytes> {
-        let now: Vec<_> = run.meters().iter().map(|meter| meter.account()).collect();
+        let now = run.accounts();
         let (then, clock_then, real_then) = self.since.get_or_insert_with(|| (now.clone(), clock_s, Instant::now()));
         let (threads, elapsed) = (job.threads.unwrap_or(1), clock_s - *clock_then);
         let chunks: u64 = now.iter().zip(&*then).map(|(now, then)| now.chunks - then.chunks).sum();

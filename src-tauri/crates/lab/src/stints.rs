@@ -11,8 +11,7 @@ const MOST_KEPT: usize = 100;
 
 pub struct Stints {
     all: Vec<Stint>,
-    /// The clock when the last began; and the clock and the bytes done once it had settled.
-    began_s: f64,
+    /// The clock and the bytes done once the last had settled.
     settled: Option<(f64, u64)>,
 }
 
@@ -20,23 +19,24 @@ impl Stints {
     pub fn new(job: &Job) -> Self {
         let first =
             Stint { from_s: Seconds(0.0), knobs: Knobs::of(job), automatic: false, bytes_per_s: None, cause: None };
-        Self { all: vec![first], began_s: 0.0, settled: None }
+        Self { all: vec![first], settled: None }
     }
 
     /// `run` is the whole run up to now, here and in [`Stints::note`].
     pub fn begin(&mut self, run: &Measurements, knobs: Knobs, automatic: bool) {
         self.note(run, None);
-        if self.all.len() > 1 && !automatic && run.wall_s - self.began_s < FLEETING_S {
+        let was_fleeting = self.all.last().is_some_and(|last| run.wall_s - last.from_s.0 < FLEETING_S);
+        if self.all.len() > 1 && !automatic && was_fleeting {
             self.all.pop();
         } else if self.all.len() == MOST_KEPT {
             self.all.remove(1);
         }
         self.all.push(Stint { from_s: Seconds(run.wall_s), knobs, automatic, bytes_per_s: None, cause: None });
-        (self.began_s, self.settled) = (run.wall_s, None);
+        self.settled = None;
     }
 
     pub fn note(&mut self, run: &Measurements, cause: Option<Cause>) {
-        let Some(last) = self.all.last_mut().filter(|_| run.wall_s - self.began_s >= SETTLING_S) else { return };
+        let Some(last) = self.all.last_mut().filter(|last| run.wall_s - last.from_s.0 >= SETTLING_S) else { return };
         let (since, bytes) = *self.settled.get_or_insert((run.wall_s, run.bytes));
         if run.wall_s - since >= SETTLING_S {
             (last.bytes_per_s, last.cause) =

@@ -46,7 +46,7 @@ pub fn ceiling(bench: &Bench, job: &Job, seen: &Measurements, seconds: f64) -> O
             if trial.typical.storage_bytes? < trial.typical.read_bytes / 2 {
                 return None;
             }
-            // Sixteen times as much in flight cannot be matched by less, unless the disk was full already.
+            // If several times as much in flight gains little, the disk was full already.
             let before = if step == 0 { delivered.map_or(0.0, |rate| rate.0) } else { best };
             best = trial.steady.0.max(best);
             let was_full = best < 1.5 * before

@@ -13,11 +13,7 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
         || {
             let (most, least) = (percent(picture.load(hottest).min(1.0)), percent(picture.load(idlest)));
             let evidence = [
-                format!(
-                    "{} is busy {most} of the time, and {} only {least}.",
-                    super::one_core::capitalised(&hottest.name),
-                    idlest.name
-                ),
+                format!("{} is busy {most} of the time, and {} only {least}.", hottest.subject(), idlest.name),
                 picture.cores_sentence(),
             ];
             verdict(

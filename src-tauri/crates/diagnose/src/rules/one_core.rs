@@ -23,12 +23,7 @@ pub fn rule(picture: &Picture) -> Option<Verdict> {
         let work = main_work(&hottest.times);
         let (busy, share) =
             (percent(picture.load(hottest).min(1.0)), percent(hottest.times[work] / hottest.times.cpu()));
-        format!("{} is busy {busy} of the time, {share} of it {}.", capitalised(&hottest.name), work.wording().0)
+        format!("{} is busy {busy} of the time, {share} of it {}.", hottest.subject(), work.wording().0)
     };
     Some(verdict(Cause::OneCore, &finding, [blame, picture.cores_sentence()], "A faster disk will not help."))
-}
-
-/// A thread's name at the start of a sentence.
-pub fn capitalised(name: &str) -> String {
-    format!("Thread “{name}”")
 }
