@@ -6,7 +6,9 @@ import { fail, run } from "./shell.mjs";
 const SUITES = [
   "speed",
   "scaling",
+  "width",
   "window",
+  "endurance",
   "diagnosis",
   "watching",
   "advice",
@@ -28,7 +30,7 @@ systemPackages(SYSTEM.bench);
 pythonPeers();
 ripgrep();
 const suites = positionals.length > 0 ? positionals : SUITES;
-if (["window", "reports", "demos"].some((suite) => suites.includes(suite))) {
+if (["window", "endurance", "width", "reports", "demos"].some((suite) => suites.includes(suite))) {
   systemPackages(SYSTEM.test);
   webDriver();
   await import("./build.mjs");

@@ -14,6 +14,8 @@ const projects = ["logic", "cli"];
 if (process.platform === "linux") {
   systemPackages(SYSTEM.test);
   webDriver();
-  projects.push("window");
+  // The path that other systems take.
+  run("cargo", ["build", "--locked", "--features", "chokepoint/portable"]);
+  projects.push("portable", "window");
 }
 run("npx", ["vitest", "run", ...projects.flatMap((name) => ["--project", name])]);

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use chokepoint_report::{Control, Event, Problem, Request, Result};
+use chokepoint_report::{Control, Event, Problem, Request, Result, json_line};
 use serde::Serialize;
 use tauri::State;
 use tauri::ipc::{Channel, InvokeResponseBody};
@@ -33,7 +33,7 @@ impl Agents {
 }
 
 fn tell(child: &mut ChildStdin, message: &impl Serialize) -> io::Result<()> {
-    child.write_all((serde_json::to_string(message)? + "\n").as_bytes())
+    child.write_all(json_line(message).as_bytes())
 }
 
 /// Starts an experiment. Its events go to `events`, and `null` after the last.
@@ -45,6 +45,9 @@ pub fn begin(request: Request, events: Channel, agents: State<Agents>) -> Result
     let mut command = Command::new(&program);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    // Without a console window of its own.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
     let mut child = command.arg("agent").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(failed)?;
     let agents = agents.inner().clone();
     // A child that cannot be told has died, which the relay reports.
@@ -66,7 +69,7 @@ pub fn begin(request: Request, events: Channel, agents: State<Agents>) -> Result
                 rustix::process::Pid::from_child(&child),
                 rustix::process::Signal::KILL,
             );
-            serde_json::to_string(&Event::Failed { problem }).into_iter().for_each(send);
+            send(json_line(&Event::Failed { problem }));
         }
         send("null".to_owned());
     });

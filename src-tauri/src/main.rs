@@ -126,6 +126,7 @@ fn main() -> tauri::Result<()> {
             reports::restore_report,
             reports::import_report,
             reports::compare_reports,
+            reports::ladder,
             reports::export_text,
             reports::export_file
         ])

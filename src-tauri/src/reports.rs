@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use chokepoint_export::Subject;
-use chokepoint_report::{Comparison, Draft, Entry, Export, History, Report, Result};
+use chokepoint_report::{Ceiling, Comparison, Draft, Entry, Export, History, Rate, Report, Result, Step};
 use tauri::Window;
 use tauri_plugin_dialog::DialogExt;
 
@@ -42,6 +42,11 @@ pub fn import_report(path: PathBuf, must: bool) -> Result<Option<String>> {
 #[tauri::command(async)]
 pub fn compare_reports(a: Report, b: Report) -> Comparison {
     chokepoint_diagnose::compare(&a, &b)
+}
+
+#[tauri::command(async)]
+pub fn ladder(ceilings: Vec<Ceiling>, own: Rate) -> Vec<Step> {
+    chokepoint_report::ladder(&ceilings, own)
 }
 
 #[tauri::command(async)]

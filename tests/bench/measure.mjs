@@ -1,18 +1,18 @@
 // What every benchmark shares: sample files, timing a process, and medians of interleaved rounds.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { built, root } from "../../scripts/shell.mjs";
 
 export const cli = built("chokepoint");
 export const dataFolder = process.env.CHOKEPOINT_BENCH_DATA ?? join(root, "target/bench-data");
 
-/** Times a whole process, which must succeed. */
-export function timed(command, args, options = {}) {
+/** Times a whole process, which must end with one of the `fine` statuses. */
+export function timed(command, args, { fine = [0], ...options } = {}) {
   const start = performance.now();
   const done = spawnSync(command, args, { encoding: "utf8", maxBuffer: 1 << 28, ...options });
   const seconds = (performance.now() - start) / 1000;
-  if (done.status !== 0) throw new Error(`${command} ${args.join(" ")}: ${done.error ?? done.stderr}`);
+  if (!fine.includes(done.status)) throw new Error(`${command} ${args.join(" ")}: ${done.error ?? done.stderr}`);
   return { seconds, stdout: done.stdout };
 }
 
@@ -28,6 +28,10 @@ export function sample(kind, shape, size, seed = 1) {
   if (!existsSync(path)) timed(cli, ["generate", kind, path, "--shape", shape, "--size", size, "--seed", `${seed}`]);
   return path;
 }
+
+/** The file, or the shards in the folder. */
+export const filesOf = (path) =>
+  statSync(path).isDirectory() ? readdirSync(path).map((name) => join(path, name)) : [path];
 
 export function evict(file) {
   timed("sync", [file]);

@@ -1,12 +1,12 @@
 // The programs that Chokepoint is timed against. Each gives its time and, when `check` is set, its answer.
 import { spawn } from "node:child_process";
-import { openSync, rmSync, statSync } from "node:fs";
+import { existsSync, openSync, rmSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { peerPython, tool } from "../../scripts/setup.mjs";
-import { chokepoint, dataFolder, timed } from "./measure.mjs";
+import { chokepoint, dataFolder, filesOf, timed } from "./measure.mjs";
 
 let python;
 
@@ -26,8 +26,9 @@ export const dismiss = () => python?.child.stdin.end();
 /** Gives `write` a path. Output is thrown away when timed; its checksum is the answer when checked. */
 async function writing(check, write) {
   const out = check ? join(dataFolder, "peer-output") : "/dev/null";
+  rmSync(join(dataFolder, "peer-output"), { force: true });
   const { seconds } = await write(out);
-  if (!check) return { seconds };
+  if (!check || !existsSync(out)) return { seconds };
   const answer = timed("xxhsum", [out]).stdout.split(" ")[0];
   rmSync(out);
   return { seconds, answer };
@@ -35,8 +36,10 @@ async function writing(check, write) {
 
 const query = (name) => (query, fields) => ({
   name,
+  isLibrary: true,
   run: (file, check) => {
-    const request = { query: `${name.toLowerCase()}_${query}`, file, ...fields };
+    const all = statSync(file).isDirectory() ? join(file, "*") : file;
+    const request = { query: `${name.toLowerCase()}_${query}`, file: all, ...fields };
     return ["select", "reverse"].includes(query) ? writing(check, (out) => ask({ ...request, out })) : ask(request);
   },
 });
@@ -44,20 +47,26 @@ const query = (name) => (query, fields) => ({
 export const polars = query("Polars");
 export const duckdb = query("DuckDB");
 
-const filter = (name, command, args) => ({
+const filter = (name, command, args, fine) => ({
   name,
   run: (file, check) =>
-    writing(check, (out) => timed(command, [...args, file], { stdio: ["ignore", openSync(out, "w"), "pipe"] })),
+    writing(check, (out) => timed(command, args(file, check), { fine, stdio: ["ignore", openSync(out, "w"), "pipe"] })),
 });
 
-export const cut = (columns) => filter("cut", "cut", ["-d,", `-f${columns}`]);
-export const ripgrep = (pattern) => filter("ripgrep", tool("rg"), ["--no-config", "--no-line-number", "-e", pattern]);
+export const cut = (columns) => filter("cut", "cut", (file) => ["-d,", `-f${columns}`, ...filesOf(file)]);
+export const ripgrep = (pattern) =>
+  filter(
+    "ripgrep",
+    tool("rg"),
+    (file, check) => ["--no-config", "-NI", `--sort=${check ? "path" : "none"}`, "-e", pattern, file],
+    [0, 1],
+  );
 
 export const wc = {
   name: "wc",
   run: (file) => {
-    const { seconds, stdout } = timed("wc", ["-l", file]);
-    return { seconds, answer: Number.parseInt(stdout, 10) };
+    const { seconds, stdout } = timed("wc", ["-l", ...filesOf(file)]);
+    return { seconds, answer: Number.parseInt(stdout.trim().split("\n").at(-1), 10) };
   },
 };
 

@@ -77,7 +77,7 @@ def duckdb_tally_jsonl(file, field):
 def duckdb_top_requests(file, shape):
     """Reads the log as a table split at spaces, which is several times faster than a regular expression."""
     names = ["host"] * (shape == "vhost") + ["client", "ident", "who", "day", "zone", "request", "status", "size"]
-    names += ["referrer", "agent"] * (shape != "common")
+    names += ["referrer", "agent"] * (shape in ("combined", "vhost"))
     columns = {name: "varchar" for name in names}
     db = duckdb.connect()
     db.sql(f"""
@@ -108,5 +108,8 @@ def versions():
 for line in sys.stdin:
     request = json.loads(line)
     start = time.perf_counter()
-    answer = globals()[request.pop("query")](**request)
+    try:
+        answer = globals()[request.pop("query")](**request)
+    except (duckdb.Error, pl.exceptions.PolarsError) as error:
+        answer = str(error)
     print(json.dumps({"seconds": time.perf_counter() - start, "answer": answer}), flush=True)

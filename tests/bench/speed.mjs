@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { tool } from "../../scripts/setup.mjs";
+import { checksum, records, values } from "./jobs.mjs";
 import { chokepoint, evict, interleaved, sample, tableHead, tableRow, timed } from "./measure.mjs";
 import { ask, cut, dismiss, duckdb, fio, ourselves, polars, ripgrep, wc } from "./peers.mjs";
 
@@ -17,9 +18,6 @@ const SHAPES = {
 const NO_LITERAL = "[a-m]{3}[n-z]{5}[a-m]{3}";
 const LITERAL = { messages: "ERROR", short: "flouch", paragraphs: "flouch" };
 const read = ourselves("read", ["--transform", "read"]);
-const checksum = (result) => result.output_xxh64;
-const values = (result) => result.tallies.values;
-const records = (result) => result.records;
 
 /** `target` is the ratio to reach over the fastest of `peers`, warm at 1 GiB. */
 function* jobs(size) {

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { afterAll, expect } from "vitest";
 import { built, root } from "../../scripts/shell.mjs";
 
-export const cli = built("chokepoint");
+export const cli = process.env.CHOKEPOINT_CLI ?? built("chokepoint");
 
 /** Under `target`, since the system's temporary folder may be in memory. */
 export const folder = mkdtempSync(join(root, "target/test-"));

@@ -42,6 +42,11 @@ describe.each([
     expectRefusal(`"$0" run ${flags}`, /^error: .*Use a smaller chunk or fewer threads/);
   });
 
+  test("large chunks of tiny lines, each to be a string of its own, are refused", () => {
+    const flags = `${file("tiny.txt", "a\n".repeat(30e6))} --pipeline line-reader --threads 2 --chunk 64MiB`;
+    expectRefusal(`"$0" run ${flags}`, /^error: .*Use a smaller chunk or fewer threads/);
+  });
+
   test("many threads with small chunks give the answer", () => {
     const { records } = answer("table.csv --transform reverse");
     expect(answer("table.csv --transform reverse --threads 256 --chunk 64KiB").records).toBe(records);

@@ -159,6 +159,8 @@ describe("a report that cannot be opened", () => {
     for (const content of [`\ufeff${pretty}`, Buffer.from(`\ufeff${text()}`, "utf16le")]) {
       expect(exported([at(file("other.json", content))], "md")).toBe(exported([of("run")], "md"));
     }
+    const elsewhere = { ...read(of("run")), started: "2027-01-02T18:05:00+05:30" };
+    expect(exported([at(file("other.json", JSON.stringify(elsewhere)))], "md")).toContain("18:05 UTC+05:30");
   });
 });
 

@@ -35,6 +35,7 @@ describe("a launched program", () => {
 
   test("is read by no shell", () => {
     expect(watch("", [["echo"], ["$HOME; *"]]).stdout).toBe("$HOME; *\n");
+    expect(watch("", [["echo"], ["{threads}"]]).stdout).toBe("{threads}\n");
   });
 
   test("is cut short with all its children, even those that hide or ignore the request", () => {
@@ -50,6 +51,13 @@ describe("a launched program", () => {
     await sleep(400);
     child.kill("SIGINT");
     expect([(await ended).status, saved().ending, isRunning("^sleep 86403")]).toEqual([130, "stopped", false]);
+  });
+
+  test("ends if its watcher is killed", async () => {
+    const { child } = launched("watch -- sleep 86404");
+    await expect.poll(() => isRunning("^sleep 86404")).toBe(true);
+    child.kill("SIGKILL");
+    await expect.poll(() => isRunning("^sleep 86404")).toBe(false);
   });
 
   test("that cannot start gets a clear message", () => {

@@ -1,6 +1,7 @@
-import { copyFileSync, existsSync, readdirSync, rmSync, truncateSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+import { built } from "../../scripts/shell.mjs";
 import { desktop, openWindow, patiently } from "./harness.mjs";
 
 let screen;
@@ -30,6 +31,20 @@ test("an input that shrinks under a map is explained, and the next run works", a
   await window.choose("Length", "Whole file once");
   await window.start();
   await window.finished();
+});
+
+test("a name that is not UTF-8 is explained, and is read as a shard of its folder", async () => {
+  const [folder, application] = [join(screen.home, "shards"), join(screen.home, "opener")];
+  mkdirSync(folder);
+  copyFileSync(table, Buffer.from(`${folder}/caf\xe9.csv`, "latin1"));
+  writeFileSync(application, `#!/bin/sh\nexec '${built("chokepoint-app")}' '${folder}'/*`, { mode: 0o755 });
+  window = await openWindow(screen, [], { application });
+  await patiently(() => window.text(".complaint")).toContain("its name is not Unicode");
+  await window.openFile(folder);
+  await window.choose("Length", "Whole file once");
+  await window.start();
+  await window.finished();
+  expect(await window.fact("Malformed")).toBe("0");
 });
 
 test.each([

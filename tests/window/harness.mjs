@@ -143,6 +143,20 @@ export async function openWindow(
         .stdout.split("\n")
         .filter((line) => line && !line.startsWith("Z"))
         .map((line) => line.replace(/^\S+\s+/, "")),
+    /** The bytes that the shell, the web view and the job hold, less pages of files, which come and go with the cache. */
+    memory() {
+      const listed = spawnSync("pgrep", ["--session", `${driver.pid}`, "^(chokepoint|WebKit(WebProc|Network))"], {
+        encoding: "utf8",
+      });
+      const files = listed.stdout
+        .trim()
+        .split("\n")
+        .map((pid) => `/proc/${pid}/status`);
+      const held = spawnSync("cat", files, { encoding: "utf8" }).stdout.matchAll(
+        /^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm,
+      );
+      return [...held].reduce((sum, [, kib]) => sum + 1024 * kib, 0);
+    },
     signal: (name, program) => execFileSync("pkill", [`-${name}`, "--session", `${driver.pid}`, "--exact", program]),
     /** The milliseconds from a click on one element to the frame after another has appeared. */
     timeUntil: (clicked, awaited) =>

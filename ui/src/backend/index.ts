@@ -2,7 +2,21 @@
 import { Channel, invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import { getCurrentWebview } from "@tauri-apps/api/webview";
-import type { Catalog, Comparison, Control, Entry, Event, Export, Grid, Job, Problem, Report, Request } from "./types";
+import type {
+  Catalog,
+  Ceiling,
+  Comparison,
+  Control,
+  Entry,
+  Event,
+  Export,
+  Grid,
+  Job,
+  Problem,
+  Report,
+  Request,
+  Step,
+} from "./types";
 
 export interface Opening<Remembered> {
   remembered: Remembered | null;
@@ -94,6 +108,8 @@ export const commandLine = (job: Job, grid: Grid | null = null): Promise<string>
 export const quoted = (words: string[]): Promise<string> => invoke("quoted", { words });
 
 export const sweptGrid = (report: Report): Promise<Grid> => invoke("swept_grid", { report });
+
+export const ladder = (ceilings: Ceiling[], own: number): Promise<Step[]> => invoke("ladder", { ceilings, own });
 
 export const history = {
   list: (): Promise<Entry[]> => invoke("list_reports"),

@@ -534,7 +534,17 @@ export type Seconds = number;
 
 export type Sharing = "private" | "shared" | "sharded";
 
-export type State = "processing" | "decoding" | "merging" | "collecting" | "reading" | "writing" | "storage_wait" | "output_wait" | "input_wait" | "lock_wait" | "peer_wait" | "sleeping" | "runnable";
+export type State = "processing" | "decoding" | "merging" | "collecting" | "reading" | "writing" | "storage_wait" | "output_wait" | "input_wait" | "lock_wait" | "peer_wait" | "sleeping" | "unknown_wait" | "runnable";
+
+export type Step = { 
+/**
+ * `None` for the run itself.
+ */
+rung: Rung | null, label: string, rate: Rate, 
+/**
+ * Of its bar, from 0 to 1.
+ */
+length: number, };
 
 /**
  * A part of a run with one setting of the knobs.

@@ -7,7 +7,7 @@ export const labelOf = <T>(menu: Choice<T>[], value: T): string =>
 
 const joined = (parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
 
-export const chunkName = (chunk: Chunk): string => (chunk === "auto" ? "auto chunks" : binary(chunk));
+const chunkName = (chunk: Chunk): string => (chunk === "auto" ? "auto chunks" : binary(chunk));
 
 export function describeMachine(machine: Machine | null): string {
   if (!machine) return "";
@@ -84,3 +84,9 @@ export function moment(started: string): string {
   if (Number.isNaN(date.getTime())) return "";
   return (date.getFullYear() === new Date().getFullYear() ? dayAndTime : day).format(date);
 }
+
+/** What a menu is for, and what its present choice means. */
+export const explained = <T>(purpose: string, menu: Choice<T>[], value: T): string => {
+  const choice = menu.find((each) => each.value === value);
+  return choice ? `${purpose} ${choice.label}: ${choice.help[0]?.toLowerCase()}${choice.help.slice(1)}.` : purpose;
+};

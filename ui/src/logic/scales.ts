@@ -53,3 +53,5 @@ export function fittedZoom([from, to]: readonly [number, number], length: number
   const start = Math.min(Math.max(0, (from + to - wide) / 2), length - wide);
   return wide < length ? [start, start + wide] : null;
 }
+
+export const powersOfTwo = (most: number): number[] => Array.from({ length: Math.log2(most) + 1 }, (_, at) => 2 ** at);

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use chokepoint_lab::Remote;
-use chokepoint_report::{Control, Event, Field, History, Problem, Report, Request, Result, is_stream};
+use chokepoint_report::{Control, Event, Field, History, Problem, Report, Request, Result, is_stream, json_line};
 
 use crate::interrupt;
 
@@ -51,9 +51,8 @@ fn keep(report: &Report) -> Event {
 }
 
 fn send(event: Event) {
-    let line = serde_json::to_string(&event).expect("an event holds only what JSON can") + "\n";
     // If the window has gone, so has standard input, which stops the experiment.
-    let _ = io::stdout().write_all(line.as_bytes());
+    let _ = io::stdout().write_all(json_line(&event).as_bytes());
 }
 
 /// The standard streams are the window's own, and a preview would use up the start of any other pipe.

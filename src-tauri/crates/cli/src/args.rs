@@ -136,7 +136,7 @@ pub struct TuneArgs {
 pub struct WatchArgs {
     /// Attach to this running process, which is never signalled
     #[arg(long, value_name = "N", conflicts_with_all = ["command", "out"])]
-    pid: Option<u32>,
+    pub pid: Option<u32>,
     /// The program's input, a file or a folder, whose ceilings are then measured [default: found among its open files]
     #[arg(long)]
     file: Option<PathBuf>,

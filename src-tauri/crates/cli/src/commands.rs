@@ -4,7 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use chokepoint_lab::{Emit, Recipe, Remote};
-use chokepoint_report::{Draft, Ending, Field, Job, Problem, Report, Result, is_stream, printable, refuse_inputs};
+use chokepoint_report::{
+    Draft, Ending, Field, Job, Problem, Report, Result, is_stream, json_line, printable_path, refuse_inputs,
+};
 use console::Term;
 
 use crate::args::{GenerateArgs, JobArgs};
@@ -48,9 +50,14 @@ pub fn write_json(path: Option<&Path>, inputs: &[PathBuf], json: impl FnOnce() -
 }
 
 /// Writes the JSON where it was asked for, and the text for people wherever that and the output leave room.
-fn deliver(args: &JobArgs, json: impl FnOnce() -> String, text: impl FnOnce(&Term) -> String) -> Result<()> {
+fn deliver(
+    args: &JobArgs,
+    is_shared: bool,
+    json: impl FnOnce() -> String,
+    text: impl FnOnce(&Term) -> String,
+) -> Result<()> {
     let path = args.json.as_deref();
-    let is_taken = is_stdout(path) || is_stdout(args.job.out.as_deref()) || shares_stdout(&args.job);
+    let is_taken = is_stdout(path) || is_stdout(args.job.out.as_deref()) || is_shared;
     let term = if is_taken { Term::stderr() } else { Term::stdout() };
     let saved = write_json(path, &args.job.files, json);
     // A reader such as `head` may have seen enough.
@@ -58,26 +65,19 @@ fn deliver(args: &JobArgs, json: impl FnOnce() -> String, text: impl FnOnce(&Ter
     saved
 }
 
-/// Whether a launched program writes to this process's standard output.
-fn shares_stdout(job: &Job) -> bool {
-    job.program
-        .as_ref()
-        .is_some_and(|program| program.pid.is_none() && !program.takes_threads() && !program.takes_chunk())
-}
-
-/// Gives the exit status.
+/// Gives the exit status. `is_shared` says that a launched program writes to this process's standard output.
 pub fn measure(
     args: &JobArgs,
+    is_shared: bool,
     remote: &Remote,
     experiment: impl FnOnce(&Job, &Remote, Emit) -> Result<Report>,
 ) -> Result<u8> {
     check_json(args.json.as_deref(), &args.job)?;
     // A bar would be drawn over what the program prints.
-    let progress =
-        if shares_stdout(&args.job) && Term::stdout().is_term() { Progress::hidden() } else { Progress::default() };
+    let progress = if is_shared && Term::stdout().is_term() { Progress::hidden() } else { Progress::default() };
     let report = experiment(&args.job, remote, &mut |event| progress.show(&event))?;
     drop(progress);
-    deliver(args, || report.to_json(), |term| show::report(&report, term))?;
+    deliver(args, is_shared, || report.to_json(), |term| show::report(&report, term))?;
     Ok(match report.ending {
         Ending::Finished => report.exit_status.map_or(DONE, |status| status as u8),
         Ending::TimedOut => TIMED_OUT,
@@ -87,8 +87,7 @@ pub fn measure(
 
 pub fn inspect(args: JobArgs) -> Result<()> {
     let inspection = chokepoint_lab::inspect(&args.job)?;
-    let json = || serde_json::to_string(&inspection).expect("an inspection holds only what JSON can") + "\n";
-    deliver(&args, json, |term| show::inspection(&inspection, term))
+    deliver(&args, false, || json_line(&inspection), |term| show::inspection(&inspection, term))
 }
 
 pub fn generate(args: GenerateArgs, remote: &Remote) -> Result<()> {
@@ -101,5 +100,5 @@ pub fn generate(args: GenerateArgs, remote: &Remote) -> Result<()> {
     if is_stdout(Some(&path)) {
         return Ok(());
     }
-    to_stdout(&format!("Wrote {} of {} to {}.\n", size.decimal(), kind.name, printable(&path.to_string_lossy())))
+    to_stdout(&format!("Wrote {} of {} to {}.\n", size.decimal(), kind.name, printable_path(&path)))
 }

@@ -27,18 +27,25 @@ fn main() -> ExitCode {
     let args = Args::parse();
     let remote = interrupt::listen();
     let outcome = match args.command {
-        Command::Run(args) => commands::measure(&args, &remote, chokepoint_lab::run),
-        Command::Explain(args) => commands::measure(&args, &remote, chokepoint_lab::explain),
+        Command::Run(args) => commands::measure(&args, false, &remote, chokepoint_lab::run),
+        Command::Explain(args) => commands::measure(&args, false, &remote, chokepoint_lab::explain),
         Command::Sweep(args) => {
             let grid = args.grid();
-            commands::measure(&args.job(), &remote, |job, remote, emit| chokepoint_lab::sweep(job, &grid, remote, emit))
+            commands::measure(&args.job(), false, &remote, |job, remote, emit| {
+                chokepoint_lab::sweep(job, &grid, remote, emit)
+            })
         }
-        Command::Watch(args) => commands::measure(&args.job(), &remote, |job, remote, emit| {
-            chokepoint_lab::watch(job, chokepoint_lab::Streams::Inherited, remote, emit)
-        }),
+        Command::Watch(args) => {
+            let launches = args.pid.is_none();
+            commands::measure(&args.job(), launches, &remote, |job, remote, emit| {
+                chokepoint_lab::watch(job, chokepoint_lab::Streams::Inherited, remote, emit)
+            })
+        }
         Command::Tune(args) => {
             let budget = args.budget.unwrap_or(Grid::TUNE_BUDGET);
-            commands::measure(&args.job, &remote, |job, remote, emit| chokepoint_lab::tune(job, budget, remote, emit))
+            commands::measure(&args.job, false, &remote, |job, remote, emit| {
+                chokepoint_lab::tune(job, budget, remote, emit)
+            })
         }
         Command::Inspect(args) => commands::inspect(args).map(|()| DONE),
         Command::Generate(args) => commands::generate(args, &remote).map(|()| DONE),

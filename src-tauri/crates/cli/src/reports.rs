@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use chokepoint_export::Subject;
-use chokepoint_report::{Draft, Export, Report, Result};
+use chokepoint_report::{Draft, Export, Report, Result, json_line};
 use console::Term;
 
 use crate::commands::{is_stdout, to_stdout, write_json};
@@ -76,8 +76,8 @@ pub fn export(args: ExportArgs) -> Result<u8> {
 pub fn compare(args: CompareArgs) -> Result<u8> {
     let reports = [Report::read(&args.a)?, Report::read(&args.b)?];
     let comparison = chokepoint_lab::compare(&reports[0], &reports[1]);
-    let json = || serde_json::to_string(&comparison).expect("a comparison holds only what JSON can") + "\n";
-    write_json(args.json.as_deref(), &protected([&args.a, &args.b], &reports), json)?;
+
+    write_json(args.json.as_deref(), &protected([&args.a, &args.b], &reports), || json_line(&comparison))?;
     let term = if is_stdout(args.json.as_deref()) { Term::stderr() } else { Term::stdout() };
     let _ = term.write_str(&show::comparison(&reports, &comparison, &term));
     // Where the noise is not known, the ratio has to speak for itself. A side with no rate is no pass.

@@ -143,16 +143,10 @@ fn mismatches(a: &Report, b: &Report) -> Vec<String> {
         ))
     };
     let machine = |report: &Report| {
-        let (machine, conditions) = (&report.machine, report.conditions());
+        let machine = &report.machine;
         // The kernel keeps a little more or less memory for itself from one start to the next.
         let memory = machine.memory_bytes.map(|bytes| format!("{:.0} GiB", bytes.0 as f64 / f64::from(1 << 30)));
-        Some(
-            [Some(conditions[0].1.clone()), memory, machine.os.clone()]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(", "),
-        )
+        Some([machine.processor(), memory, machine.os.clone()].into_iter().flatten().collect::<Vec<_>>().join(", "))
     };
     let whole = |report: &Report, figure: Option<String>| figure.filter(|_| report.result.complete);
     let unfinished = [("A", a), ("B", b)].map(|(name, report)| {

@@ -117,6 +117,7 @@ impl Past {
                 // Many programs keep a thread waiting on a terminal or a socket that never speaks.
                 Wait::Input if self.read_bytes > 0.0 => State::InputWait,
                 Wait::Input | Wait::Other => State::Sleeping,
+                Wait::Unknown => State::UnknownWait,
                 Wait::Output => State::OutputWait,
             };
             times[state] += asleep_s * seen_s / found_s;

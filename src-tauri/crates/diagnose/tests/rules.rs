@@ -128,6 +128,7 @@ fn drawn_runs_on_many_cores_get_their_cause() {
             (Cause::Starved, workers(cores, &[(Processing, 0.3), (Runnable, 0.7)])),
             (Cause::Idle, lone_reader(&[(InputWait, 0.98), (Reading, 0.02)])),
             (Cause::TooShort, Measurements { wall_s: 0.01, ..workers(cores, &[(Processing, 0.01)]) }),
+            (Cause::Unclear, workers(cores, &[(UnknownWait, 1.0)])),
             (Cause::Unclear, workers(cores, &[(Processing, 0.005), (PeerWait, 0.995)])),
         ];
         for (number, (cause, measured)) in cases.iter().enumerate() {

@@ -4,7 +4,7 @@
 use crate::text::Text;
 
 /// The bytes moved at once for a short cell.
-const SHORT: usize = 32;
+pub const SHORT: usize = 32;
 
 pub struct Out<'a> {
     bytes: Vec<u8>,
@@ -27,6 +27,11 @@ impl<'a> Out<'a> {
         write(&mut out);
         let rest = out.into_bytes();
         [all, rest].concat()
+    }
+
+    /// Of what has not been spilled.
+    pub fn len(&self) -> usize {
+        self.bytes.len()
     }
 
     /// What has not been spilled.
@@ -70,6 +75,24 @@ impl<'a> Out<'a> {
     fn push_long(&mut self, bytes: &[u8], end: u8) {
         self.push(bytes);
         self.push(&[end]);
+    }
+
+    /// Two bytes and then `text`, as one fixed move if it is short.
+    #[inline(always)]
+    pub fn push_headed(&mut self, head: [u8; 2], text: Text) {
+        let filled = self.bytes.len();
+        match (text.short::<SHORT>(), self.bytes.spare_capacity_mut().first_chunk_mut::<{ SHORT + 2 }>()) {
+            (Some(short), Some(room)) => {
+                room[..2].write_copy_of_slice(&head);
+                room[2..].write_copy_of_slice(short);
+                // SAFETY: `text.len()` is at most `SHORT`, so the bytes taken in are within `room` and were just written.
+                unsafe { self.bytes.set_len(filled + 2 + text.len()) };
+            }
+            _ => {
+                self.push(&head);
+                self.push(text.bytes());
+            }
+        }
     }
 
     pub fn push_number(&mut self, number: u64, end: u8) {

@@ -1,6 +1,8 @@
 //! A job checked against its input, with everything settled that does not change while it runs.
 
-use chokepoint_report::{Bytes, Field, Job, Pipeline, Problem, Result, Transform, grouped, plural, printable};
+use chokepoint_report::{
+    Bytes, Field, Job, Pipeline, Problem, Result, Transform, grouped, plural, printable, printable_path,
+};
 
 use crate::format::{Broken, Framing};
 use crate::input::{self, Dataset};
@@ -9,6 +11,8 @@ use crate::transform::{self, Needs, Reports, Work};
 
 /// Positions within a batch are 32-bit.
 const LONGEST_RECORD: u64 = 3 << 30;
+/// What a line takes as a string of its own, besides its text.
+const LINE_BYTES: u64 = 100;
 
 pub struct Plan {
     pub(crate) job: Job,
@@ -38,7 +42,7 @@ impl Plan {
             return Err(input::refusal(&dataset.name(), kind));
         }
         if let Some(device) = dataset.shards.iter().find(|shard| shard.is_endless && job.duration.is_none()) {
-            let name = printable(&device.path.to_string_lossy());
+            let name = printable_path(&device.path);
             return Err(Problem::usage(Field::Duration, format!("{name} is a device with no end. Add a --duration.")));
         }
         let mut work = transform::build(job, &dataset)?;
@@ -79,6 +83,8 @@ impl Plan {
     pub fn check_memory(&self, threads: usize, chunk: Bytes) -> Result<()> {
         // Two chunks of input a thread, and as much again for output or for what a parser notes about them.
         let per_chunk = if self.needs == Needs::Records || self.job.transform.writes_output() { 2 } else { 1 };
+        let per_chunk = per_chunk
+            + if self.pipeline == Pipeline::LineReader { 1 + LINE_BYTES / self.dataset.mean_line() } else { 0 };
         let size = self.dataset.stored_bytes().filter(|_| self.dataset.is_seekable());
         let in_flight = 2 * threads as u64 * size.map_or(chunk.0, |size| size.min(chunk.0));
         let needed = per_chunk * size.filter(|_| !self.repeats).map_or(in_flight, |size| size.min(in_flight));

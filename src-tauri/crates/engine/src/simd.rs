@@ -81,6 +81,11 @@ impl<S: Simd> Block<S> {
     }
 
     #[inline(always)]
+    pub fn blanks(self) -> u64 {
+        self.eq(b' ') | self.at_most(b'\r') & !self.at_most(b'\t' - 1)
+    }
+
+    #[inline(always)]
     pub fn at_most(self, byte: u8) -> u64 {
         self.0.simd_le(byte).to_bitmask()
     }

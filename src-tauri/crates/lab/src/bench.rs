@@ -79,7 +79,7 @@ impl<'a> Bench<'a> {
         if !is_trial {
             remote.announce(job, emit);
         }
-        let watched = Supervisor::new(&run, self, self.device.as_ref(), job, is_trial).see_through(emit)?;
+        let watched = Supervisor::new(&run, self, job, is_trial).see_through(emit)?;
         let (result, mut notices) = run.finish()?;
         notices.extend(chokepoint_diagnose::phases_notice(&watched.samples).filter(|_| watched.stints.is_empty()));
         let verdict = chokepoint_diagnose::diagnose(&watched.typical);

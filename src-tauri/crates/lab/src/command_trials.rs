@@ -7,8 +7,9 @@ use chokepoint_report::{
 use crate::Remote;
 use crate::bench::Measured;
 use crate::engine_trials::even_cache;
+use crate::launch::Streams;
 use crate::survey::Trials;
-use crate::watch::{Setup, Streams};
+use crate::watch::Setup;
 
 /// A program that finishes after reading within this share of its input's size has read it once.
 const ABOUT_ONCE: f64 = 0.1;

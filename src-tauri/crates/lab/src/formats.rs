@@ -1,11 +1,8 @@
 //! Runs one job on the same rows as CSV, BSV and PSV.
 
-use chokepoint_report::{
-    Bytes, Cache, Event, Field, Format, FormatRun, Job, Problem, Report, Result, Seconds, Transform,
-};
+use chokepoint_report::{Cache, Event, Field, Format, FormatRun, Job, Problem, Report, Result, Seconds, Transform};
 
-use crate::samples::check_room;
-use crate::{Emit, Remote, inspect, run};
+use crate::{Emit, Remote, inspect, run, scratch};
 
 const EACH: Seconds = Seconds(1.5);
 
@@ -17,7 +14,7 @@ pub fn compare(job: &Job, remote: &Remote, emit: Emit) -> Result<Vec<FormatRun>>
             "Formats are compared on a table, with a transform that suits them all.",
         ));
     }
-    let cache = crate::scratch::folder()?;
+    let cache = scratch::folder()?;
     let folder = tempfile::tempdir_in(&cache).map_err(|error| Problem::io("write to", &cache, &error))?;
     let mut step = |text: String, job: &Job| -> Result<Report> {
         let report = run(
@@ -46,8 +43,7 @@ pub fn compare(job: &Job, remote: &Remote, emit: Emit) -> Result<Vec<FormatRun>>
         let (label, copy) = (format.label(), folder.path().join(format.to_string()));
         let mut timed = timed.clone();
         if format != input.format {
-            // Cells of one byte grow to twice their size.
-            check_room(&cache, Bytes(2 * input.stored_bytes.unwrap_or_default().0))?;
+            scratch::check_room_for_copy(input.stored_bytes.unwrap_or_default())?;
             let Job { files, format: from, delimiter, no_header, skip, encoding, .. } = job.clone();
             let (transform, to, out) = (Transform::Convert, Some(format), Some(copy.clone()));
             let convert =

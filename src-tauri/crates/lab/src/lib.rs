@@ -8,6 +8,7 @@ mod explain;
 mod formats;
 mod headway;
 mod ladder;
+mod launch;
 mod notices;
 mod pacer;
 mod printout;
@@ -39,13 +40,14 @@ use chokepoint_probe::Device;
 use chokepoint_report::{Event, Grid, Input, Inspection, Job, Machine, Request, Result};
 pub use demo::{demo, demos, step as demo_step};
 pub use explain::explain;
+pub use launch::Streams;
 pub use remote::Remote;
 pub use run::run;
 pub use samples::{Recipe, generate};
 pub use scratch::{clear_scratch, scratch};
 pub use sweep::sweep;
 pub use tune::tune;
-pub use watch::{Streams, watch};
+pub use watch::watch;
 
 /// Takes each event as it happens.
 pub type Emit<'a> = &'a mut dyn FnMut(Event);

@@ -6,7 +6,8 @@ use std::process::Command;
 use chokepoint_report::{Bytes, Job, Program, Seconds};
 
 use crate::bench::Measured;
-use crate::watch::{Setup, Streams};
+use crate::launch::Streams;
+use crate::watch::Setup;
 use crate::{KINDS, Recipe, Remote, generate, run};
 
 const BUSY: &str = "for rival in 1 2 3 4 5 6; do setsid timeout 3 sh -c 'while :; do :; done' & done; wait";

@@ -47,8 +47,7 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn process_cpu_s(&mut self) -> Option<f64> {
-        let counters = self.process.counters();
-        Some(counters.user_s? + counters.system_s?)
+        self.process.counters().cpu_s
     }
 
     /// Brings the totals up to now, if the clock is running.

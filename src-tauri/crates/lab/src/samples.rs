@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use chokepoint_engine::Kind;
 use chokepoint_probe::Device;
-use chokepoint_report::{Bytes, Draft, Event, Field, Problem, Result, printable};
+use chokepoint_report::{Bytes, Draft, Event, Field, Problem, Result, printable_path};
 
 use crate::{Emit, Remote};
 
@@ -57,7 +57,7 @@ pub fn check_room(folder: &Path, needed: Bytes) -> Result<()> {
     match Device::of(folder).and_then(|device| device.free_bytes).map(Bytes).filter(|free| *free < needed) {
         None => Ok(()),
         Some(free) => {
-            let folder = printable(&folder.to_string_lossy());
+            let folder = printable_path(folder);
             Err(Problem::failure(format!("That needs {needed} in {folder}, which has {free} free. Free some space.")))
         }
     }

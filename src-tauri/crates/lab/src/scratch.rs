@@ -1,6 +1,6 @@
 //! The user's cache folder, where samples and the demos' data are kept.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use chokepoint_engine::KINDS;
 use chokepoint_report::{Bytes, Problem, Result, Scratch};
@@ -38,9 +38,9 @@ pub fn sample(remote: &Remote, emit: Emit) -> Result<PathBuf> {
     generated("orders", "csv", SAMPLE_SIZE, remote, emit)
 }
 
-/// Cells of one byte grow to twice their size in a binary format.
-pub fn check_room_for_copy(table: &Path) -> Result<()> {
-    check_room(&folder()?, Bytes(2 * table.metadata().map_or(0, |file| file.len())))
+/// A table of short cells takes about twice as much in a binary format.
+pub fn check_room_for_copy(table: Bytes) -> Result<()> {
+    check_room(&folder()?, Bytes(2 * table.0))
 }
 
 pub fn scratch() -> Result<Scratch> {

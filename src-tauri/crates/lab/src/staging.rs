@@ -29,7 +29,7 @@ impl Staging {
         let room = (memory.0 / 2).max(LOAD_STEP);
         let cache = match (cache, size) {
             (_, None) => Cache::AsIs,
-            (Cache::Auto, Some(size)) if size > room && cfg!(target_os = "linux") => Cache::Cold,
+            (Cache::Auto, Some(size)) if size > room => Cache::Cold,
             (Cache::Auto, _) => Cache::AsIs,
             (chosen, _) => chosen,
         };

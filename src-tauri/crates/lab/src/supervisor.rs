@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use chokepoint_diagnose::Measurements;
 use chokepoint_engine::{Mark, Run, Status};
-use chokepoint_probe::Device;
+
 use chokepoint_report::{Chunk, Event, FOREVER, Job, Knobs, Rate, Result, Sample, Stint, Summary};
 
 use crate::bench::Bench;
@@ -54,7 +54,7 @@ pub struct Watched {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn new(run: &'a Run, bench: &'a Bench, device: Option<&'a Device>, job: &Job, is_trial: bool) -> Self {
+    pub fn new(run: &'a Run, bench: &'a Bench, job: &Job, is_trial: bool) -> Self {
         Self {
             run,
             remote: bench.remote,
@@ -63,7 +63,7 @@ impl<'a> Supervisor<'a> {
             stints: Stints::new(job),
             pacer: Pacer::of(job),
             staging: Staging::new(job.cache, run.plan().dataset().stored_bytes(), bench.memory),
-            sampler: Sampler::new(run, &bench.input, device, bench.machine.usable_cores),
+            sampler: Sampler::new(run, &bench.input, bench.device.as_ref(), bench.machine.usable_cores),
             began: Instant::now(),
             resumed: Instant::now(),
             under_way: None,

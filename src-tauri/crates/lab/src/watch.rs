@@ -1,33 +1,21 @@
 //! Diagnoses the user's own program: launches it or attaches to it, and holds it against its input's ceilings.
 
-use std::io::{self, ErrorKind};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 use chokepoint_diagnose::{advise_program, diagnose, findings, phases_notice};
 use chokepoint_probe::{Device, Hiding, Tree};
 use chokepoint_report::{
-    Bytes, Cache, Cause, Draft, Ending, Event, Experiment, Field, Job, Machine, Outcome, Problem, Program, Report,
-    Result, Transform, is_stream, printable,
+    Bytes, Cache, Cause, Draft, Ending, Event, Experiment, Field, Job, Machine, Outcome, Problem, Report, Result,
+    Transform, is_stream, printable_path,
 };
 
 use crate::bench::{Bench, Measured};
+use crate::launch::{Streams, launch};
 use crate::printout::Printout;
 use crate::repeat::repeated;
 use crate::stretch::Surroundings;
 use crate::watcher::Watcher;
 use crate::{Emit, Remote, inspect, ladder, machine, notices, staging};
-
-/// What becomes of a launched program's standard streams.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Streams {
-    /// It has this process's own.
-    Inherited,
-    /// It has no input, and the end of its output goes into events.
-    Captured,
-    /// It is one trial of many: only its complaints are kept, it leaves nothing running, and it may not change its input.
-    Discarded,
-}
 
 /// The machine, and the input if the user named it.
 pub struct Setup<'a> {
@@ -47,8 +35,7 @@ impl<'a> Setup<'a> {
         job.check()?;
         // Even a look at a pipe would take its first bytes from the program.
         if let Some(pipe) = job.files.iter().find(|path| is_stream(path)) {
-            let message =
-                format!("{} is a pipe or a device. Name a file, or leave it out.", printable(&pipe.to_string_lossy()));
+            let message = format!("{} is a pipe or a device. Name a file, or leave it out.", printable_path(pipe));
             return Err(Problem::usage(Field::Files, message));
         }
         // Files that are not one table to the engine are still bytes to be read.
@@ -92,9 +79,7 @@ impl<'a> Setup<'a> {
         let (started, mut began) = (Report::now(), Surroundings::now(device.as_ref()));
         let tree = match program.pid {
             Some(pid) => Tree::attach(pid, &named).inspect(|_| began = Surroundings::now(device.as_ref()))?,
-            None => command(&program, streams, draft.as_ref(), &mut printout)
-                .and_then(|mut command| Tree::launch(&mut command, &named))
-                .map_err(|error| cannot_start(&program, &error))?,
+            None => launch(&program, streams, draft.as_ref(), &mut printout, &named)?,
         };
         let mut watcher = Watcher::new(tree, began, device, self.size(), self.machine.usable_cores);
         let left_s = |watcher: &Watcher| job.duration.map_or(f64::INFINITY, |limit| limit.0 - watcher.elapsed());
@@ -226,35 +211,4 @@ impl<'a> Setup<'a> {
         report.verdict.advice = advise_program(&typical, report.verdict.cause, &runtime, &report.ceilings);
         Ok(report.with_command())
     }
-}
-
-fn command(program: &Program, streams: Streams, out: Option<&Draft>, printout: &mut Printout) -> io::Result<Command> {
-    let mut command = Command::new(&program.command[0]);
-    command.args(&program.command[1..]);
-    if let Some(folder) = &program.folder {
-        command.current_dir(folder);
-    }
-    let out = out.map(|draft| draft.file().try_clone()).transpose()?;
-    match streams {
-        Streams::Inherited => command.stdout(out.map_or(Stdio::inherit(), Stdio::from)),
-        Streams::Captured => command.stdin(Stdio::null()).stdout(printout.pipe(out)?).stderr(printout.pipe(None)?),
-        Streams::Discarded => command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(printout.pipe(None)?),
-    };
-    Ok(command)
-}
-
-fn cannot_start(program: &Program, error: &io::Error) -> Problem {
-    if let Some(folder) = program.folder.as_ref().filter(|folder| !folder.is_dir()) {
-        return Problem::io("run a command in", folder, error).at(Field::Folder);
-    }
-    let name = program.command[0].to_string_lossy();
-    let why = match error.kind() {
-        ErrorKind::NotFound if name.contains(' ') => {
-            "there is no such program. A command line that needs a shell goes after sh -c."
-        }
-        ErrorKind::NotFound => "there is no such program, or no such interpreter for it. Check its name and the PATH.",
-        ErrorKind::PermissionDenied => "it may not be executed. Check its mode, or name its interpreter before it.",
-        _ => &format!("{error}."),
-    };
-    Problem::failure(format!("Cannot start {}: {why}", printable(&name))).at(Field::Command)
 }

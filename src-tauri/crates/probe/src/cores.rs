@@ -42,15 +42,16 @@ pub struct MachineTime {
 }
 
 impl MachineTime {
-    #[cfg(target_os = "linux")]
+    #[cfg(linux)]
     pub fn now() -> Option<Self> {
         use procfs::CurrentSI;
+
+        use crate::seconds;
         let time = procfs::KernelStats::current().ok()?.total;
-        let seconds = |ticks: u64| ticks as f64 / procfs::ticks_per_second() as f64;
         Some(Self { busy_s: seconds(time.user + time.nice + time.system), stolen_s: seconds(time.steal.unwrap_or(0)) })
     }
 
-    #[cfg(not(target_os = "linux"))]
+    #[cfg(not(linux))]
     pub fn now() -> Option<Self> {
         None
     }

@@ -57,7 +57,7 @@ impl Device {
 }
 
 /// A file's own device number serves for most file systems; btrfs makes one up, so the mount's source is tried too.
-#[cfg(target_os = "linux")]
+#[cfg(linux)]
 fn stat_file(file: &Path, source: &Path) -> Option<PathBuf> {
     use std::os::unix::fs::MetadataExt;
 
@@ -68,7 +68,7 @@ fn stat_file(file: &Path, source: &Path) -> Option<PathBuf> {
     numbers.into_iter().flatten().map(stat).find(|stat| stat.exists())
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(linux))]
 fn stat_file(_: &Path, _: &Path) -> Option<PathBuf> {
     None
 }

@@ -15,3 +15,9 @@ pub use process::{OwnProcess, ProcessCounters};
 pub use running::{command_of, running};
 pub use thread::{ThreadCounters, own_thread};
 pub use tree::{Hiding, Seen, Source, Tree};
+
+/// Linux gives most times in ticks.
+#[cfg(linux)]
+fn seconds(ticks: u64) -> f64 {
+    ticks as f64 / procfs::ticks_per_second() as f64
+}

@@ -37,7 +37,7 @@ pub fn available_memory() -> Option<Bytes> {
     Some(Bytes(limits.into_iter().flatten().fold(system.available_memory(), u64::min)))
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(linux)]
 fn address_space_limit() -> Option<u64> {
     use nix::sys::resource::{Resource, getrlimit};
     [Resource::RLIMIT_AS, Resource::RLIMIT_DATA]
@@ -46,7 +46,7 @@ fn address_space_limit() -> Option<u64> {
         .min()
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(linux))]
 fn address_space_limit() -> Option<u64> {
     None
 }

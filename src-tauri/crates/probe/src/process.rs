@@ -3,6 +3,8 @@
 /// Since the process began, but for `rss_bytes`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ProcessCounters {
+    /// Not every system splits it into the next two.
+    pub cpu_s: Option<f64>,
     pub user_s: Option<f64>,
     pub system_s: Option<f64>,
     /// What storage really delivered and took, as opposed to the page cache.
@@ -15,7 +17,7 @@ pub struct ProcessCounters {
 
 pub use system::OwnProcess;
 
-#[cfg(target_os = "linux")]
+#[cfg(linux)]
 mod system {
     use nix::sys::resource::{UsageWho, getrusage};
     use nix::sys::time::{TimeVal, TimeValLike};
@@ -39,6 +41,7 @@ mod system {
             let status = self.0.as_ref().and_then(|process| process.status().ok());
             let seconds = |time: TimeVal| time.num_microseconds() as f64 / 1e6;
             ProcessCounters {
+                cpu_s: usage.map(|usage| seconds(usage.user_time() + usage.system_time())),
                 user_s: usage.map(|usage| seconds(usage.user_time())),
                 system_s: usage.map(|usage| seconds(usage.system_time())),
                 storage_read_bytes: io.map(|io| io.read_bytes),
@@ -52,7 +55,7 @@ mod system {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(linux))]
 mod system {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -71,12 +74,13 @@ mod system {
             let (Some(system), Ok(pid)) = (&mut self.0, sysinfo::get_current_pid()) else {
                 return ProcessCounters::default();
             };
-            let wanted = ProcessRefreshKind::nothing().with_memory().with_disk_usage();
+            let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory().with_disk_usage();
             system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
             let process = system.process(pid);
             // Windows counts cached reads too.
             let storage = process.map(sysinfo::Process::disk_usage).filter(|_| !cfg!(windows));
             ProcessCounters {
+                cpu_s: process.map(|process| process.accumulated_cpu_time() as f64 / 1e3),
                 storage_read_bytes: storage.map(|usage| usage.total_read_bytes),
                 storage_written_bytes: storage.map(|usage| usage.total_written_bytes),
                 rss_bytes: process.map(sysinfo::Process::memory),

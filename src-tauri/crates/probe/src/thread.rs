@@ -9,7 +9,7 @@ pub struct ThreadCounters {
 }
 
 /// A thread of this process.
-#[cfg(target_os = "linux")]
+#[cfg(linux)]
 pub fn own_thread(id: u32) -> Option<ThreadCounters> {
     // The CPU time in `schedstat` lags by up to a tick for a thread that is running; its clock does not.
     // This is the number that `pthread_getcpuclockid` gives.
@@ -20,7 +20,7 @@ pub fn own_thread(id: u32) -> Option<ThreadCounters> {
     Some(ThreadCounters { cpu_s, runnable_s: runnable_ns.unwrap_or(0) as f64 / 1e9 })
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(linux))]
 pub fn own_thread(_: u32) -> Option<ThreadCounters> {
     None
 }

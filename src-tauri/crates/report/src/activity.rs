@@ -78,10 +78,13 @@ pub enum Wait {
     Input,
     Output,
     Other,
+    /// The system does not say.
+    Unknown,
 }
 
 impl Wait {
-    pub const ALL: [Self; 6] = [Self::Disk, Self::Peer, Self::Futex, Self::Input, Self::Output, Self::Other];
+    pub const ALL: [Self; 7] =
+        [Self::Disk, Self::Peer, Self::Futex, Self::Input, Self::Output, Self::Other, Self::Unknown];
 }
 
 /// One thread over a stretch of time, or like threads that followed one another.

@@ -1,6 +1,6 @@
 //! A report's figures as labelled text, for the terminal and the exports alike.
 
-use crate::{Cell, Chunk, Ending, IoMode, Report, grouped, percent, plural, shell_line};
+use crate::{Cell, Chunk, Ending, IoMode, Machine, Report, grouped, percent, plural, shell_line};
 
 pub type Facts = Vec<(&'static str, String)>;
 
@@ -130,13 +130,12 @@ impl Report {
     /// What a reader needs in order to trust the figures.
     pub fn conditions(&self) -> Facts {
         let (machine, summary) = (&self.machine, &self.summary);
-        let usable = (machine.usable_cores < machine.cores).then(|| format!("{} usable", machine.usable_cores));
-        let vectors = Some(format!("{} {}", machine.arch, machine.vectors));
+
         let storage = self.input.iter().flat_map(|input| &input.storage).next();
         let observer =
             summary.observer_s.map(|time| format!("{:.1}% of a core", 100.0 * time.0 / summary.wall_s.0.max(1e-9)));
         listed([
-            ("CPU", joined([machine.cpu.clone(), Some(plural(machine.cores.into(), "core")), usable, vectors], ", ")),
+            ("CPU", machine.processor()),
             ("Memory", known(machine.memory_bytes.map(|bytes| bytes.to_string()))),
             ("System", known(machine.os.clone())),
             ("Storage", known(storage.map(|storage| format!("{} on {}", storage.file_system, storage.device)))),
@@ -155,7 +154,17 @@ impl Report {
 
     /// Such as "2027-01-02 11:22 UTC".
     pub fn date(&self) -> String {
-        format!("{} UTC", self.started.chars().take(16).collect::<String>().replace('T', " "))
+        let offset = self.started.get(16..).and_then(|rest| rest.get(rest.find(['+', '-'])?..)).unwrap_or_default();
+        format!("{} UTC{offset}", self.started.chars().take(16).collect::<String>().replace('T', " "))
+    }
+}
+
+impl Machine {
+    /// Such as "AMD EPYC, 8 cores, 2 usable, x86_64 avx2".
+    pub fn processor(&self) -> Option<String> {
+        let usable = (self.usable_cores < self.cores).then(|| format!("{} usable", self.usable_cores));
+        let vectors = Some(format!("{} {}", self.arch, self.vectors));
+        joined([self.cpu.clone(), Some(plural(self.cores.into(), "core")), usable, vectors], ", ")
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::{Builder, TempPath};
 
-use crate::{Field, Problem, Result, printable, unnamed};
+use crate::{Field, Problem, Result, printable_path, unnamed};
 
 /// A file being written. Dropping it before [`Draft::publish`] leaves nothing behind.
 pub struct Draft {
@@ -50,7 +50,7 @@ impl Draft {
             return Ok(Self { file, path: path.to_owned(), meanwhile: Meanwhile::InPlace, replace });
         }
         if existing.is_some() && !replace {
-            let name = printable(&path.to_string_lossy());
+            let name = printable_path(path);
             return Err(Problem::usage(Field::Out, format!("{name} exists. Add --force to replace it.")));
         }
         // A link keeps pointing where it did; the file behind it is what gets replaced.
@@ -144,7 +144,7 @@ pub fn refuse_inputs(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     match files.find(|input| regular(input, Handle::stdin).is_some_and(|input| input == target)) {
         None => Ok(()),
         Some(input) => {
-            let name = printable(&input.to_string_lossy());
+            let name = printable_path(&input);
             Err(Problem::usage(Field::Out, format!("That would write over the input {name}. Choose another path.")))
         }
     }

@@ -56,10 +56,6 @@ impl History {
         Ok(Self(folder))
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.0
-    }
-
     /// An id is a file's name, and cannot lead out of the folder.
     fn path(&self, id: &str) -> PathBuf {
         self.0.join(Path::new(id).file_name().unwrap_or("none".as_ref()))

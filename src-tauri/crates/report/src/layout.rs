@@ -1,9 +1,13 @@
-//! How the ladder of ceilings and a sweep's cells are laid out, in the terminal and the exports alike.
+//! How the ladder of ceilings and a sweep's cells are laid out, wherever they are shown.
 
 use std::collections::BTreeSet;
 
-use crate::{Cell, Rate, Report, Rung};
+use serde::Serialize;
+use ts_rs::TS;
 
+use crate::{Ceiling, Cell, Rate, Report, Rung};
+
+#[derive(Serialize, TS)]
 pub struct Step {
     /// `None` for the run itself.
     pub rung: Option<Rung>,
@@ -16,16 +20,20 @@ pub struct Step {
 /// A row's name, and its cell in each column.
 pub type GridRow<'a> = (String, Vec<Option<&'a Cell>>);
 
+/// The ceilings with the run's own rate among them, highest first. Rates that span several powers of ten need a
+/// logarithmic axis, which starts at a third of the lowest.
+pub fn ladder(ceilings: &[Ceiling], own: Rate) -> Vec<Step> {
+    let rungs = ceilings.iter().map(|ceiling| (Some(ceiling.name), ceiling.label(), ceiling.bytes_per_s));
+    let mut rungs: Vec<_> = rungs.chain([(None, "This run".to_owned(), own)]).collect();
+    rungs.sort_by(|one, other| other.2.0.total_cmp(&one.2.0));
+    let (top, bottom) = (rungs[0].2.0, (rungs[rungs.len() - 1].2.0 / 3.0).max(1.0));
+    let length = |rate: Rate| ((rate.0 / bottom).ln() / (top / bottom).ln()).clamp(0.01, 1.0);
+    rungs.into_iter().map(|(rung, label, rate)| Step { rung, label, rate, length: length(rate) }).collect()
+}
+
 impl Report {
-    /// The ceilings with the run's own rate among them, highest first. Rates that span several powers of ten need a
-    /// logarithmic axis, which starts at a third of the lowest.
     pub fn ladder(&self) -> Vec<Step> {
-        let rungs = self.ceilings.iter().map(|ceiling| (Some(ceiling.name), ceiling.label(), ceiling.bytes_per_s));
-        let mut rungs: Vec<_> = rungs.chain([(None, "This run".to_owned(), self.summary.bytes_per_s)]).collect();
-        rungs.sort_by(|one, other| other.2.0.total_cmp(&one.2.0));
-        let (top, bottom) = (rungs[0].2.0, (rungs[rungs.len() - 1].2.0 / 3.0).max(1.0));
-        let length = |rate: Rate| ((rate.0 / bottom).ln() / (top / bottom).ln()).clamp(0.01, 1.0);
-        rungs.into_iter().map(|(rung, label, rate)| Step { rung, label, rate, length: length(rate) }).collect()
+        ladder(&self.ceilings, self.summary.bytes_per_s)
     }
 
     /// The headings of the columns, which are chunk sizes, and a row for each thread count and IO mode.

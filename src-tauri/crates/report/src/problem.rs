@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::printable;
+use crate::printable_path;
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
@@ -70,6 +70,9 @@ impl Problem {
     pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
         let cause = match error.kind() {
             ErrorKind::NotFound if path.is_symlink() => "it is a link to a file that is not there. Mend the link.",
+            ErrorKind::NotFound if path.to_str().is_some_and(|text| text.contains(char::REPLACEMENT_CHARACTER)) => {
+                "its name is not Unicode, which the window cannot pass on. Rename it, or use the chokepoint command."
+            }
             ErrorKind::NotFound => "there is no such file or folder. Check the path.",
             ErrorKind::PermissionDenied => "permission is denied. Check its owner and mode.",
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
@@ -78,7 +81,7 @@ impl Problem {
             ErrorKind::BrokenPipe => "the program reading it has closed the pipe.",
             _ => &format!("{error}."),
         };
-        Self::failure(format!("Cannot {verb} {}: {cause}", printable(&path.to_string_lossy())))
+        Self::failure(format!("Cannot {verb} {}: {cause}", printable_path(path)))
     }
 }
 

@@ -220,6 +220,11 @@ impl Report {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a report holds only what JSON can") + "\n"
+        json_line(self)
     }
+}
+
+/// For anything in this crate's vocabulary, all of which JSON can hold.
+pub fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("its maps have only text for keys") + "\n"
 }

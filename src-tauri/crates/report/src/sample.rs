@@ -23,12 +23,13 @@ pub enum State {
     LockWait,
     PeerWait,
     Sleeping,
+    UnknownWait,
     Runnable,
 }
 
 impl State {
     /// Those on a core come first, then those that wait.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Processing,
         Self::Decoding,
         Self::Merging,
@@ -41,6 +42,7 @@ impl State {
         Self::LockWait,
         Self::PeerWait,
         Self::Sleeping,
+        Self::UnknownWait,
         Self::Runnable,
     ];
 
@@ -65,6 +67,7 @@ impl State {
             Self::Sleeping => {
                 ("sleeping", "Asleep on a timer, or on something that is neither the input nor a thread.")
             }
+            Self::UnknownWait => ("waiting for something", "Not on a core, and this system does not say why."),
             Self::Runnable => ("waiting for a core", "Ready to run, but every core it may use is taken."),
         }
     }

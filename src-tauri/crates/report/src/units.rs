@@ -1,6 +1,7 @@
 //! Sizes, rates and durations as types, with the one way each is read and written.
 
 use std::fmt::{self, Display, Formatter};
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -173,6 +174,10 @@ pub fn printable(text: &str) -> String {
         _ => letter,
     };
     text.chars().map(show).collect()
+}
+
+pub fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 pub use system::*;
 
-#[cfg(target_os = "linux")]
+#[cfg(linux)]
 mod system {
     use std::fs::File;
     use std::io;
@@ -26,7 +26,7 @@ mod system {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(linux))]
 mod system {
     use std::fs::File;
     use std::io;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chokepoint_report::{Catalog, Comparison, Control, Entry, Event, Request};
+use chokepoint_report::{Catalog, Comparison, Control, Entry, Event, Request, Step};
 use ts_rs::{Config, TS, TypeVisitor};
 
 struct Declarations(Config, BTreeMap<String, String>);
@@ -28,6 +28,7 @@ fn the_windows_types_are_current() {
     all.visit::<Control>();
     all.visit::<Event>();
     all.visit::<Request>();
+    all.visit::<Step>();
     let declarations: Vec<_> = all.1.into_values().collect();
     let text = format!("// Generated from the report crate by its `typescript` test.\n\n{}", declarations.join("\n"));
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/backend/types.ts");

@@ -5,11 +5,11 @@ import { Select } from "../../controls/Select";
 import { Slider } from "../../controls/Slider";
 import { TextInput } from "../../controls/TextInput";
 import { Tick } from "../../controls/Tick";
-import { simulations } from "../../logic/describe";
+import { explained, simulations } from "../../logic/describe";
+import { powersOfTwo } from "../../logic/scales";
 import { binary, seconds } from "../../logic/units";
 import { catalog } from "../../state/facts";
 import { change } from "../../state/setup";
-import { explained, powersOfTwo } from "./JobForm";
 import { Setting } from "./Setting";
 import { SpeedDials } from "./SpeedDials";
 

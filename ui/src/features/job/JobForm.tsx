@@ -1,10 +1,11 @@
-import type { Choice, Format } from "../../backend/types";
+import type { Format } from "../../backend/types";
 import { Segments } from "../../controls/Segments";
 import { Select } from "../../controls/Select";
 import { Slider } from "../../controls/Slider";
 import { Tick } from "../../controls/Tick";
-import { labelOf } from "../../logic/describe";
+import { explained, labelOf } from "../../logic/describe";
 import { findUse, WINDOW_SECONDS } from "../../logic/job";
+import { powersOfTwo } from "../../logic/scales";
 import { binary, seconds } from "../../logic/units";
 import { catalog, machine } from "../../state/facts";
 import { change, useSetup } from "../../state/setup";
@@ -13,14 +14,6 @@ import { Advanced } from "./Advanced";
 import { RepeatFields } from "./RepeatFields";
 import { Setting } from "./Setting";
 import { TransformFields } from "./TransformFields";
-
-export const powersOfTwo = (most: number): number[] => Array.from({ length: Math.log2(most) + 1 }, (_, at) => 2 ** at);
-
-/** What a menu is for, and what its present choice means. */
-export const explained = <T,>(purpose: string, menu: Choice<T>[], value: T): string => {
-  const choice = menu.find((each) => each.value === value);
-  return choice ? `${purpose} ${choice.label}: ${choice.help[0]?.toLowerCase()}${choice.help.slice(1)}.` : purpose;
-};
 
 export function JobForm() {
   const job = useSetup((state) => state.job);

@@ -5,6 +5,7 @@ import { CopyButton } from "../../controls/CopyButton";
 import { PathInput } from "../../controls/PathInput";
 import { Segments } from "../../controls/Segments";
 import { Select } from "../../controls/Select";
+import { explained } from "../../logic/describe";
 import { seconds } from "../../logic/units";
 import { catalog } from "../../state/facts";
 import {
@@ -15,7 +16,6 @@ import {
   useWatchFacts,
   watchCommand,
 } from "../../state/watch";
-import { explained } from "../job/JobForm";
 import { RepeatFields } from "../job/RepeatFields";
 import { RunBar } from "../job/RunBar";
 import { Complaint, Setting } from "../job/Setting";

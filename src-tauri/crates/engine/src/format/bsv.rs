@@ -132,7 +132,9 @@ pub fn write_row<'a>(
         out.push(&size.to_le_bytes());
         total += cell.len() + 3;
     }
-    cells.for_each(|cell| out.push_ended(cell, 0));
+    for cell in cells {
+        out.push_ended(cell, 0);
+    }
     if total <= BLOCKS.limit { Ok(()) } else { Err("a row is longer than the 5 MiB that BSV can hold") }
 }
 

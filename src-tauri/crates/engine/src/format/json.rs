@@ -59,8 +59,14 @@ impl Reader {
             let mut value = None;
             let end = source.seek(first, path, &mut value, &mut self.open).map(|end| source.skip_space(end));
             let Some(end) = end.filter(|end| ends_line(end) && invalid.is_none_or(|invalid| invalid > *end)) else {
-                found.malformed(records, start);
-                start = lines::around(records, first, first).1;
+                let (line, next) = lines::around(records, first, first);
+                // A form feed is no white space to JSON, but a line of nothing else is blank.
+                if bytes[line].iter().copied().all(lines::is_blank) {
+                    found.records -= 1
+                } else {
+                    found.malformed(records, start)
+                }
+                start = next;
                 invalid = invalid.and_then(|at| if at < start { lines::next_invalid(bytes, start) } else { Some(at) });
                 continue;
             };

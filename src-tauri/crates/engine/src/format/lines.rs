@@ -78,8 +78,9 @@ pub fn around(records: Records, floor: usize, at: usize) -> (Range<usize>, usize
     (without_ending(bytes, start, end), end + 1)
 }
 
+/// Any ASCII white space; see also [`Block::blanks`].
 pub fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r')
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 pub fn count(records: Records) -> u64 {
@@ -134,7 +135,7 @@ pub fn first_marks<S: Simd>(simd: S, records: Records, mut visit: impl FnMut(usi
         carry = newlines >> 63;
         if marks & block.at_most(b' ') != 0 {
             // Adding a line's first bit to the run of blanks under it carries that bit to the end of the run.
-            let blanks = (block.either(b' ', b'\t') | block.eq(b'\r')) & !newlines;
+            let blanks = block.blanks() & !newlines;
             let (moved, ran_out) = blanks.overflowing_add(marks);
             marks = moved & !blanks & !newlines;
             carry |= u64::from(ran_out);

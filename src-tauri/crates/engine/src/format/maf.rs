@@ -16,7 +16,7 @@ const LOOK_BACK: usize = 16;
 /// Whether a line that starts with `bytes` starts a block, whatever follows them.
 fn opens_block(bytes: &[u8], newline: u8) -> bool {
     let mut rest = bytes.iter().skip_while(|byte| lines::is_blank(**byte) && **byte != newline);
-    rest.next() == Some(&b'a') && rest.next().is_some_and(u8::is_ascii_whitespace)
+    rest.next() == Some(&b'a') && rest.next().copied().is_some_and(lines::is_blank)
 }
 
 fn boundaries(bytes: &[u8], newline: u8) -> impl DoubleEndedIterator<Item = usize> {
@@ -42,7 +42,7 @@ pub fn count(records: Records) -> u64 {
     let mut count = 0;
     dispatch!(simd::level(), simd => lines::first_marks(simd, records, #[inline(always)] |base, block, marks| {
         for at in ones(marks & block.eq(b'a')) {
-            count += u64::from(records.bytes.get(base + at + 1).is_none_or(u8::is_ascii_whitespace));
+            count += u64::from(records.bytes.get(base + at + 1).copied().is_none_or(lines::is_blank));
         }
     }));
     count
@@ -81,8 +81,7 @@ impl<'a, S: Simd> Words<'a, S> {
             if self.block >= self.end {
                 return self.end;
             }
-            let block = Block::at(self.simd, self.bytes, self.block, b' ');
-            let letters = !(block.eq(b' ') | block.at_most(b'\r') & !block.at_most(b'\t' - 1));
+            let letters = !Block::at(self.simd, self.bytes, self.block, b' ').blanks();
             (self.edges, self.in_word) = (letters ^ (letters << 1 | self.in_word), letters >> 63);
         }
         let at = self.block + self.edges.trailing_zeros() as usize;

@@ -116,20 +116,38 @@ pub fn write_row<'a>(
     if width > MAX_COLUMNS {
         return Err("a row has more than the 65,536 cells that PSV can hold");
     }
-    let tagged = cells.zip(1..).filter(|(cell, column)| cell.len() > 0 || *column == width);
-    let tagged = tagged.map(|(cell, column)| ([column << 3 | LENGTH_DELIMITED, cell.len()], cell));
     let varint_size = |value: usize| (value | 1).ilog2() as usize / 7 + 1;
-    let size: usize = tagged.clone().map(|([tag, size], _)| varint_size(tag) + varint_size(size) + size).sum();
+    let tag = |column: usize| column << 3 | LENGTH_DELIMITED;
+    let is_written = |cell: Text, column| cell.len() > 0 || column == width;
+    let mut size = 0;
+    for (cell, column) in cells.clone().zip(1..) {
+        let own = varint_size(tag(column)) + varint_size(cell.len()) + cell.len();
+        size += if is_written(cell, column) { own } else { 0 };
+    }
     out.push(&i32::try_from(size).map_err(|_| "a row is longer than the 2 GiB that PSV can hold")?.to_le_bytes());
-    for (numbers, cell) in tagged {
-        for mut number in numbers {
-            while number >= 0x80 {
-                out.push(&[number as u8 | 0x80]);
-                number >>= 7;
-            }
-            out.push(&[number as u8]);
+    for (cell, column) in cells.zip(1..) {
+        if !is_written(cell, column) {
+            continue;
         }
-        out.push(cell.bytes());
+        let (tag, size) = (leading_bytes(tag(column), out), cell.len());
+        if size < 0x80 {
+            out.push_headed([tag, size as u8], cell);
+        } else {
+            out.push(&[tag, size as u8 | 0x80]);
+            let last = leading_bytes(size >> 7, out);
+            out.push(&[last]);
+            out.push(cell.bytes());
+        }
     }
     Ok(())
+}
+
+/// Writes a varint but for its last byte, which it gives.
+#[inline(always)]
+fn leading_bytes(mut number: usize, out: &mut Out) -> u8 {
+    while number >= 0x80 {
+        out.push(&[number as u8 | 0x80]);
+        number >>= 7;
+    }
+    number as u8
 }

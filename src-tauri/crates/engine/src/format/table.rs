@@ -55,6 +55,11 @@ impl<'a> Row<'a> {
         self.befores[0].wrapping_add(1) as usize
     }
 
+    /// The index after the last byte of any cell.
+    pub fn end(self) -> usize {
+        self.ends.iter().max().map_or(0, |end| *end as usize)
+    }
+
     /// A cell beyond the row's end is empty.
     #[inline(always)]
     pub fn cell(self, column: usize) -> Cell<'a> {
@@ -84,12 +89,16 @@ impl<'a> Row<'a> {
         if alone && last.is_empty() { out.push(b"\"\"\n") } else { last.write(simd, delimiter, b'\n', out) }
     }
 
-    fn to_cells(self) -> Vec<Vec<u8>> {
-        let text = |raw: &[u8]| match raw.first() {
-            Some(b'"') if self.spelling != Spelling::Literal => unquote(raw, &mut Vec::new()).to_vec(),
-            _ => raw.to_vec(),
-        };
-        (0..self.width()).map(|column| text(self.cell(column).raw.bytes())).collect()
+    fn to_owned(self) -> OwnedRow {
+        let end = self.end();
+        let (mut text, mut scratch) = (Vec::with_capacity(end.saturating_sub(self.start())), Vec::new());
+        let ends = (0..self.width()).map(|column| {
+            let raw = self.cell(column).raw.bytes();
+            let is_quoted = raw.first() == Some(&b'"') && self.spelling != Spelling::Literal;
+            text.extend_from_slice(if is_quoted { unquote(raw, &mut scratch) } else { raw });
+            text.len()
+        });
+        OwnedRow { start: self.start(), end, bounds: [0].into_iter().chain(ends).collect(), text }
     }
 }
 
@@ -107,7 +116,19 @@ pub struct OwnedRow {
     pub start: usize,
     /// The index after the last cell.
     pub end: usize,
-    pub cells: Vec<Vec<u8>>,
+    /// The cells' text, end to end, and where each starts and the last ends.
+    text: Vec<u8>,
+    bounds: Vec<usize>,
+}
+
+impl OwnedRow {
+    pub fn width(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &[u8]> {
+        self.bounds.windows(2).map(|bounds| &self.text[bounds[0]..bounds[1]])
+    }
 }
 
 impl Table {
@@ -168,8 +189,7 @@ impl Table {
         let mut rows = Vec::new();
         // Being cut short is what ends the reading of a binary table, so an error only means that there is no more.
         let _ = self.each_row(Records::of(bytes, b'\n'), &mut Found::default(), |row| {
-            let end = row.ends.iter().max().map_or(0, |end| *end as usize);
-            rows.push(OwnedRow { start: row.start(), end, cells: row.to_cells() });
+            rows.push(row.to_owned());
             if rows.len() < most { Ok(()) } else { Err(Broken { at: 0, what: String::new() }) }
         });
         rows

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::Path;
 
-use chokepoint_report::{Compression, Field, Problem, printable};
+use chokepoint_report::{Compression, Field, Problem, printable_path};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -57,7 +57,7 @@ pub fn transcode<'a>(encoding: Option<&'static Encoding>, bytes: impl Read + 'a)
 
 /// The problem behind an error from a decoder, or from the file under it.
 pub fn damaged(path: &Path, error: &io::Error) -> Problem {
-    let name = printable(&path.to_string_lossy());
+    let name = printable_path(path);
     let problem = match error.kind() {
         _ if error.raw_os_error().is_some() => Problem::io("read", path, error),
         ErrorKind::UnexpectedEof => Problem::failure(format!(

@@ -5,7 +5,7 @@ use std::path::Path;
 use chokepoint_report::{Format, Job};
 use fearless_simd::{Level, dispatch};
 
-use super::shard::Head;
+use super::head::Head;
 use crate::format::csv::dialect::Split;
 use crate::format::table::Table;
 use crate::format::{Found, Records, bsv, json, lines, log, maf, psv};
@@ -95,7 +95,7 @@ fn is_maf(text: Records) -> bool {
 fn is_table(head: &Head, named: Option<Format>) -> bool {
     let split = Split::detect(head.text(), head.complete);
     let rows = &split.rows[split.titles().unwrap_or(0)..];
-    let alike = rows.iter().filter(|row| row.cells.len() == split.width).count();
+    let alike = rows.iter().filter(|row| row.width() == split.width).count();
     let is_regular = split.agreement > 0.0 && rows.len() > 1 && alike as f64 >= TABLE_AGREEMENT * rows.len() as f64;
     // Many programs' logs have one comma a line, in the time.
     named == Some(Format::Csv) || (is_regular && (named != Some(Format::Log) || split.width > 2))

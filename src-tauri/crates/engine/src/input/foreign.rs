@@ -4,7 +4,7 @@ use chokepoint_report::{Field, Format, Problem};
 use serde::de::IgnoredAny;
 
 use super::detect::named_format;
-use super::shard::Head;
+use super::head::Head;
 
 const JSON_DOCUMENT: &str = "a single JSON document";
 

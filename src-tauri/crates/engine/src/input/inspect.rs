@@ -18,7 +18,7 @@ impl Dataset {
         let records = if self.format.is_table() {
             let header_rows = usize::from(self.format == Format::Bsv && self.header.is_some());
             let rows = self.table().first_rows(&self.sample, header_rows + SHOWN_RECORDS).into_iter().skip(header_rows);
-            rows.map(|row| row.cells.iter().map(|cell| excerpt(cell)).collect()).collect()
+            rows.map(|row| row.cells().map(excerpt).collect()).collect()
         } else {
             lines().take(SHOWN_RECORDS).map(|line| vec![excerpt(line)]).collect()
         };

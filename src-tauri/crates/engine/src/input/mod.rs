@@ -2,25 +2,28 @@
 
 mod decode;
 mod detect;
+mod files;
 mod foreign;
+mod head;
 mod inspect;
+mod pipe;
 mod shard;
 mod window;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use chokepoint_report::{Bytes, Field, Format, Input, Job, Problem, Result, Transform, plural, printable};
+use chokepoint_report::{Bytes, Field, Format, Input, Job, Problem, Result, Transform, printable};
 pub use decode::damaged;
+pub use files::short_name;
+use files::{list, side_by_side};
 pub use foreign::refusal;
-use shard::{FIRST_MIB, Head};
-pub use shard::{Pipe, Shard};
+use head::{FIRST_MIB, Head};
+pub use pipe::Pipe;
+pub use shard::Shard;
 
-use crate::format::csv::dialect::Split;
+use crate::format::csv::dialect::{FIRST_ROWS, Split};
 use crate::format::table::{OwnedRow, Table};
 use crate::format::{Found, Framing, Records, bsv, csv, lines, maf, psv};
-
-/// Shards are opened on this many threads at once, since on a cold disk each costs a wait.
-const OPENERS: usize = 8;
 
 #[derive(Clone)]
 pub struct Dataset {
@@ -75,15 +78,8 @@ impl Dataset {
             dataset.shards.push(shard);
             rest = others;
         }
-        let open_all = |paths: &[PathBuf]| -> Result<Vec<_>> {
-            paths.iter().map(|path| Shard::open(path, job, |head| dataset.find_records(head, job))).collect()
-        };
-        let opened: Result<Vec<_>> = std::thread::scope(|scope| {
-            let parts = rest.chunks(rest.len().div_ceil(OPENERS).max(1));
-            let threads: Vec<_> = parts.map(|part| scope.spawn(|| open_all(part))).collect();
-            threads.into_iter().map(|thread| thread.join().expect("opening a shard does not panic")).collect()
-        });
-        dataset.shards.extend(opened?.into_iter().flatten());
+        let opened = side_by_side(rest, |path| Shard::open(path, job, |head| dataset.find_records(head, job)))?;
+        dataset.shards.extend(opened);
         Ok(dataset)
     }
 
@@ -102,7 +98,7 @@ impl Dataset {
         if self.format == Format::Csv {
             let split = loop {
                 let split = match job.delimiter {
-                    Some(_) => Split::by(self.delimiter, head.text(), head.complete),
+                    Some(_) => Split::by(self.delimiter, head.text(), head.complete, FIRST_ROWS),
                     None => Split::detect(head.text(), head.complete),
                 };
                 if split.is_full() || head.len() >= FIRST_MIB || !head.grow()? {
@@ -113,10 +109,10 @@ impl Dataset {
             self.notices.extend(split.remarks(self.has_titles, job.no_header));
         }
         if self.reads_rows(job) {
-            let rows = self.first_rows(head, job)?;
-            self.width = rows.first().map_or(0, |row| row.cells.len());
-            self.widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-            self.header = rows.into_iter().next().map(|row| row.cells).filter(|_| !job.no_header);
+            let rows = self.first_rows(head, job, FIRST_ROWS)?;
+            self.width = rows.first().map_or(0, OwnedRow::width);
+            self.widest = rows.iter().map(OwnedRow::width).max().unwrap_or(0);
+            self.header = rows.first().filter(|_| !job.no_header).map(|row| row.cells().map(Vec::from).collect());
         }
         let start = self.find_records(head, job)?.start;
         self.sample = head.text()[start..].to_vec();
@@ -127,22 +123,22 @@ impl Dataset {
         self.format.is_table() && !matches!(job.transform, Transform::Read | Transform::Grep)
     }
 
-    /// The table's first rows, from its header on. Reads more of the file until it has one.
-    fn first_rows(&self, head: &mut Head, job: &Job) -> Result<Vec<OwnedRow>> {
+    /// The table's first rows, from its header on. Reads more of the file, and more rows than `most`, until it has one.
+    fn first_rows(&self, head: &mut Head, job: &Job, mut most: usize) -> Result<Vec<OwnedRow>> {
         loop {
             let (rows, titles) = match self.format {
                 Format::Csv => {
-                    let split = Split::by(self.delimiter, head.text(), head.complete);
+                    let split = Split::by(self.delimiter, head.text(), head.complete, most);
                     let titles = if self.has_titles { split.titles() } else { Some(0) };
-                    let settled = head.complete || split.is_full() || head.len() >= FIRST_MIB;
+                    let settled = most == FIRST_ROWS && (head.complete || split.is_full() || head.len() >= FIRST_MIB);
                     (split.rows, titles.or(settled.then_some(0)))
                 }
-                _ => (Table::new(self.format, b',', 0).first_rows(head.text(), 100), Some(0)),
+                _ => (Table::new(self.format, b',', 0).first_rows(head.text(), most), Some(0)),
             };
             if let Some(titles) = titles.filter(|titles| *titles < rows.len()) {
                 return Ok(rows.into_iter().skip(titles).collect());
             }
-            if !head.grow()? {
+            if std::mem::replace(&mut most, FIRST_ROWS) == FIRST_ROWS && !head.grow()? {
                 // A binary table with no row to be read is broken, and the run will say where.
                 let fine = head.complete || job.no_header || self.format != Format::Csv;
                 return if fine {
@@ -164,9 +160,9 @@ impl Dataset {
             return Err(foreign::refusal(&head.name(), kind));
         }
         let Some(expected) = self.header.as_ref().filter(|_| self.reads_rows(job)) else { return Ok(prelude) };
-        let Some(header) = self.first_rows(head, job)?.into_iter().next() else { return Ok(prelude) };
-        let loose = |cell: &Vec<u8>| cell.trim_ascii().to_ascii_lowercase();
-        if !header.cells.iter().map(loose).eq(expected.iter().map(loose)) {
+        let Some(header) = self.first_rows(head, job, 1)?.into_iter().next() else { return Ok(prelude) };
+        let is_same = |(own, other): (&[u8], &Vec<u8>)| own.trim_ascii().eq_ignore_ascii_case(other.trim_ascii());
+        if header.width() != expected.len() || !header.cells().zip(expected).all(is_same) {
             let message = format!(
                 "The header of {} differs from that of the first file, so they are not parts of one table. \
                  Leave it out, or add --no-header if the files have no headers.",
@@ -199,7 +195,11 @@ impl Dataset {
 
     /// Whether any file has been changed, replaced or removed since it was opened.
     pub fn has_changed(&self) -> bool {
-        self.shards.iter().any(Shard::has_changed)
+        self.changed().is_some()
+    }
+
+    pub(crate) fn changed(&self) -> Option<&Shard> {
+        side_by_side(&self.shards, |shard| if shard.has_changed() { Err(shard) } else { Ok(()) }).err()
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -225,6 +225,12 @@ impl Dataset {
             Format::Bsv => Box::new(bsv::BLOCKS),
             Format::Psv => Box::new(psv::ROWS),
         }
+    }
+
+    /// The bytes in a line, going by the first ones.
+    pub(crate) fn mean_line(&self) -> u64 {
+        let lines = lines::count(Records::of(&self.sample, self.shards[0].newline));
+        (self.sample.len() as u64 / lines.max(1)).max(1)
     }
 
     /// Whether any file is compressed or in another encoding.
@@ -260,52 +266,6 @@ impl Dataset {
 pub fn shrunk(name: &str) -> Problem {
     let message = format!("{name} became shorter while it was being read. Run again once nothing writes to it.");
     Problem::failure(message).at(Field::Files)
-}
-
-pub fn short_name(path: &Path) -> String {
-    match path.file_name().unwrap_or(path.as_os_str()).to_string_lossy() {
-        _ if path == Path::new("-") => "standard input".to_owned(),
-        name => name.into_owned(),
-    }
-}
-
-/// The files named, and those in the folders named, in name order. As Spark and Hadoop do, a folder's files whose
-/// names start with a dot or an underscore are left out.
-fn list(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in named {
-        if !path.is_dir() {
-            files.push(path.clone());
-            continue;
-        }
-        let before = files.len();
-        let shown = |entry: &walkdir::DirEntry| !matches!(entry.file_name().as_encoded_bytes(), [b'.' | b'_', ..]);
-        for entry in walkdir::WalkDir::new(path)
-            .follow_links(true)
-            .min_depth(1)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(shown)
-        {
-            let entry = entry.map_err(|error| {
-                let at = error.path().unwrap_or(path).to_owned();
-                Problem::io("read", &at, &error.into()).at(Field::Files)
-            })?;
-            files.extend(entry.file_type().is_file().then(|| entry.into_path()));
-        }
-        if files.len() == before {
-            let message = format!("The folder {} has no files to read.", printable(&path.to_string_lossy()));
-            return Err(Problem::failure(message).at(Field::Files));
-        }
-    }
-    match files.iter().filter(|path| *path == Path::new("-")).count() as u64 {
-        times @ 2.. => Err(Problem::usage(
-            Field::Files,
-            format!("Standard input is named {}. Name it once.", plural(times, "time")),
-        )),
-        _ if files.is_empty() => Err(Problem::usage(Field::Files, "Name a file to read.")),
-        _ => Ok(files),
-    }
 }
 
 fn parse_delimiter(text: &str) -> Result<u8> {

@@ -5,18 +5,14 @@ use std::io::{self, BufReader, Cursor, IsTerminal, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use chokepoint_report::{Bytes, Field, Format, Job, Problem, Result, Transform, printable};
+use chokepoint_report::{Field, Format, Job, Problem, Result, Transform, printable};
 use encoding_rs::{Encoding, UTF_8};
 use parking_lot::Mutex;
 
 use super::decode::{self, Coding, damaged};
+use super::head::{FIRST_LOOK, Head};
+use super::pipe::{Keeper, Patient, Pipe};
 use crate::os;
-
-/// Line endings and dialects are told from at most this much of a file.
-pub const FIRST_MIB: usize = 1 << 20;
-/// Skipped lines, titles and the header must end within this much of a file.
-const HEAD_LIMIT: usize = 64 << 20;
-const FIRST_LOOK: usize = 4096;
 
 #[derive(Clone)]
 pub struct Shard {
@@ -47,128 +43,6 @@ pub struct Prelude {
     pub faulty_header: Option<usize>,
 }
 
-/// The start of a shard, decoded, and more of it on demand.
-pub struct Head<'a> {
-    pub path: &'a Path,
-    reader: Box<dyn Read + 'a>,
-    bytes: Vec<u8>,
-    text_start: usize,
-    pub newline: u8,
-    /// There is no more.
-    pub complete: bool,
-}
-
-impl Head<'_> {
-    pub fn text(&self) -> &[u8] {
-        &self.bytes[self.text_start..]
-    }
-
-    /// The text up to its last line ending, or all of it if there is no more.
-    pub fn whole_lines(&self) -> &[u8] {
-        let text = self.text();
-        if self.complete { text } else { &text[..memchr::memrchr(self.newline, text).map_or(0, |at| at + 1)] }
-    }
-
-    pub fn len(&self) -> usize {
-        self.text().len()
-    }
-
-    pub fn name(&self) -> String {
-        printable(&self.path.to_string_lossy())
-    }
-
-    /// Reads on. False if the file or the limit has been reached.
-    pub fn grow(&mut self) -> Result<bool> {
-        if self.complete || self.bytes.len() >= HEAD_LIMIT {
-            return Ok(false);
-        }
-        let more = (3 * self.bytes.len()).max(FIRST_LOOK);
-        self.bytes.reserve_exact(more);
-        let read = self.reader.by_ref().take(more as u64).read_to_end(&mut self.bytes);
-        self.complete = read.map_err(|error| damaged(self.path, &error))? < more;
-        Ok(true)
-    }
-
-    /// Reads on until there are this many lines, within the first MiB.
-    pub fn reach_lines(&mut self, count: usize) -> Result<()> {
-        while memchr::memchr_iter(self.newline, self.text()).count() < count
-            && self.bytes.len() < FIRST_MIB
-            && self.grow()?
-        {}
-        Ok(())
-    }
-
-    pub fn too_long(&self, what: &str, remedy: &str) -> Problem {
-        let limit = Bytes(HEAD_LIMIT as u64);
-        Problem::failure(format!("The {what} of {} must end within its first {limit}. Try {remedy}.", self.name()))
-            .at(Field::Files)
-    }
-
-    /// Settles the byte that ends a line, and names the ending.
-    fn find_line_ending(&mut self) -> Result<Option<&'static str>> {
-        self.reach_lines(1)?;
-        let first = &self.bytes[..self.bytes.len().min(FIRST_MIB)];
-        Ok(match memchr::memchr(b'\n', first) {
-            Some(at) if first[..at].ends_with(b"\r") => Some("CRLF"),
-            Some(_) => Some("LF"),
-            None if memchr::memchr(b'\r', first).is_some() => {
-                self.newline = b'\r';
-                Some("CR")
-            }
-            None => None,
-        })
-    }
-
-    fn skip_lines(&mut self, count: u32) -> Result<()> {
-        let Some(last) = count.checked_sub(1) else { return Ok(()) };
-        loop {
-            if let Some(end) = memchr::memchr_iter(self.newline, self.text()).nth(last as usize) {
-                self.text_start += end + 1;
-                return Ok(());
-            } else if self.complete {
-                self.text_start = self.bytes.len();
-                return Ok(());
-            } else if !self.grow()? {
-                return Err(self.too_long("skipped lines", "a smaller --skip").at(Field::Skip));
-            }
-        }
-    }
-}
-
-pub type Pipe = io::Chain<Cursor<Vec<u8>>, Patient>;
-
-/// A pipe whose reads come back interrupted when it stays empty, so that the reader can look for a stop.
-pub struct Patient(File);
-
-impl Patient {
-    fn new(file: File) -> Self {
-        os::widen_pipe(&file);
-        Self(file)
-    }
-}
-
-impl Read for Patient {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if os::becomes_readable(&self.0) { self.0.read(buffer) } else { Err(io::ErrorKind::Interrupted.into()) }
-    }
-}
-
-/// Reads a file, and keeps what a pipe gave so that the run can have it again.
-struct Keeper<'a> {
-    file: &'a File,
-    kept: Option<&'a mut Vec<u8>>,
-}
-
-impl Read for Keeper<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read(buffer)?;
-        if let Some(kept) = &mut self.kept {
-            kept.extend_from_slice(&buffer[..count]);
-        }
-        Ok(count)
-    }
-}
-
 /// A reader's first bytes, and the reader with them put back.
 fn peek<R: Read>(mut reader: R) -> io::Result<(Vec<u8>, impl Read)> {
     let mut start = Vec::new();
@@ -192,8 +66,9 @@ impl Shard {
         let mut file = if is_stdin { os::stdin() } else { File::open(path) }.map_err(failed)?;
         let metadata = file.metadata().map_err(failed)?;
         // A disk gives its size only to a seek. Pipes, endless devices and the files of /proc give none.
-        let sought = (!is_stdin).then(|| file.seek(SeekFrom::End(0)).and_then(|end| file.rewind().map(|()| end)));
-        let mut size = sought.and_then(io::Result::ok).filter(|size| *size > 0);
+        let mut sought = || file.seek(SeekFrom::End(0)).and_then(|end| file.rewind().map(|()| end)).ok();
+        let size = (!is_stdin).then(|| if metadata.is_file() { Some(metadata.len()) } else { sought() });
+        let mut size = size.flatten().filter(|size| *size > 0);
         let mut kept = Vec::new();
 
         let keeper = Keeper { file: &file, kept: size.is_none().then_some(&mut kept) };
@@ -206,14 +81,14 @@ impl Shard {
         let coding = Coding { compression, encoding: encoding.filter(|encoding| is_text && *encoding != UTF_8) };
 
         let reader = decode::transcode(coding.encoding, bytes);
-        let mut head = Head { path, reader, bytes: Vec::new(), text_start: 0, newline: b'\n', complete: false };
+        let mut head = Head::new(path, reader);
         let line_ending = head.find_line_ending()?;
         head.text_start = mark.filter(|_| coding.encoding.is_none()).map_or(0, |(_, length)| length);
         head.skip_lines(job.skip.filter(|_| is_text).unwrap_or(0))?;
         let prelude = look(&mut head)?;
         // The files of /sys claim a size that they do not have.
         if head.complete && coding.is_plain() && metadata.is_file() && !is_stdin {
-            size = Some(head.bytes.len() as u64);
+            size = Some((head.text_start + head.len()) as u64);
         }
         let (newline, text_start) = (head.newline, head.text_start as u64);
         let is_endless = size.is_none() && !head.complete && os::is_character_device(&metadata) && !file.is_terminal();

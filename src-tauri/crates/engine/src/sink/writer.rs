@@ -108,9 +108,7 @@ impl Writer {
         let preview = match self.format {
             Some((format, delimiter)) if format.is_table() => {
                 let rows = Table::new(format, delimiter, 0).first_rows(&self.start, PREVIEW_ROWS);
-                rows.iter()
-                    .map(|row| row.cells.iter().take(PREVIEW_CELLS).map(|cell| excerpt(cell)).collect())
-                    .collect()
+                rows.iter().map(|row| row.cells().take(PREVIEW_CELLS).map(excerpt).collect()).collect()
             }
             _ => {
                 let lines = lines::list(Records::of(&self.start, b'\n')).into_iter().take(PREVIEW_ROWS);

@@ -75,8 +75,8 @@ impl Pool {
         let buffer = match idle.filter(fits) {
             Some(buffer) => buffer,
             None => {
-                let mut memory = MmapMut::map_anon((needed + 1).next_multiple_of(PAGE))?;
-                os::prefer_huge_pages(&mut memory);
+                let memory = MmapMut::map_anon((needed + 1).next_multiple_of(PAGE))?;
+                os::prefer_huge_pages(&memory);
                 Buffer { _charge: self.gauge.charge(memory.len()), memory }
             }
         };

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
+use std::path::Path;
 
 use chokepoint_report::{Field, Problem, Result};
 
@@ -20,8 +21,8 @@ impl Dataset {
     /// Reads these stored bytes of a pass.
     pub fn load(&self, part: Range<u64>) -> Result<()> {
         let mut buffer = vec![0; LOAD_BUFFER];
-        self.each_stretch(part, "read", |file, range| {
-            os::expect_sequential(file);
+        self.each_stretch(part, "read", |path, range| {
+            let file = &File::open(path).inspect(os::expect_sequential)?;
             range.step_by(LOAD_BUFFER).try_for_each(|offset| os::read_at(file, &mut buffer, offset).map(drop))
         })
     }
@@ -30,10 +31,10 @@ impl Dataset {
         &self,
         part: Range<u64>,
         verb: &str,
-        mut act: impl FnMut(&File, Range<u64>) -> io::Result<()>,
+        mut act: impl FnMut(&Path, Range<u64>) -> io::Result<()>,
     ) -> Result<()> {
         for (shard, stretch) in self.stretches(part) {
-            let done = File::open(&shard.path).and_then(|file| act(&file, stretch));
+            let done = act(&shard.path, stretch);
             done.map_err(|error| Problem::io(verb, &shard.path, &error).at(Field::Cache))?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use chokepoint_report::{Bytes, Field, IoMode, Problem, State, grouped, printable};
+use chokepoint_report::{Bytes, Field, IoMode, Problem, State, grouped, printable_path};
 
 use super::buffer::{Lease, PAGE, Pool};
 use super::cursor::Span;
@@ -136,7 +136,7 @@ impl<'a> Fetcher<'a> {
     fn fail(&self, extent: Extent, error: &io::Error) -> Halted {
         let plan = &self.shared.plan;
         let path = &plan.dataset.shards[extent.shard].path;
-        let name = printable(&path.to_string_lossy());
+        let name = printable_path(path);
         let problem = match error.kind() {
             ErrorKind::UnexpectedEof => input::shrunk(&name),
             ErrorKind::InvalidInput if plan.job.io == IoMode::Direct => {

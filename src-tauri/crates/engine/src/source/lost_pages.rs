@@ -10,7 +10,7 @@ pub fn count() -> u64 {
 }
 
 /// From now on such a page is counted, and does not end the process.
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 #[allow(unsafe_code)]
 pub fn expect() {
     use std::ffi::{c_int, c_void};
@@ -38,5 +38,6 @@ pub fn expect() {
     let _ = unsafe { sigaction(Signal::SIGBUS, &action) };
 }
 
-#[cfg(not(target_os = "linux"))]
+/// Windows refuses to cut a file that is mapped.
+#[cfg(windows)]
 pub fn expect() {}

@@ -10,7 +10,8 @@ use parking_lot::Mutex;
 
 use super::Tallies;
 use super::key::{self, Hashing, MEDIUM, SHORT};
-use super::table::{Counts, Table};
+use super::slots::Counts;
+use super::table::Table;
 use crate::meter::Meter;
 use crate::simd;
 use crate::text::Text;

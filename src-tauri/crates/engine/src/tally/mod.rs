@@ -2,6 +2,8 @@
 
 mod counter;
 mod key;
+mod rank;
+mod slots;
 mod table;
 
 use std::collections::BTreeMap;
@@ -62,7 +64,7 @@ impl Tallies {
         let rank = |named: &Named| {
             let parts: Vec<_> = self.tables[usize::from(named.table)].iter().map(|part| part.0.lock()).collect();
             let parts: Vec<_> = parts.iter().map(|part| &**part).collect();
-            (named.name.to_owned(), table::rank(&parts, named.counter, top))
+            (named.name.to_owned(), rank::rank(&parts, named.counter, top))
         };
         let is_large = self.memory() > Some(LARGE);
         std::thread::scope(|scope| {

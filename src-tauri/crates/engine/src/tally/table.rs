@@ -3,31 +3,17 @@
 //! With many keys a tally's time goes on cache misses. So this is an open-addressed table in which a key's slot is known
 //! from its hash alone and can be fetched ahead, which the standard library's table does not allow.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use chokepoint_report::{Ranked, Tally};
+use std::ops::Range;
 
 use super::key::{self, Hashing, MEDIUM, SHORT};
-use crate::os;
-use crate::simd::prefetch;
+use super::slots::{Counts, Slot, Slots};
+use crate::simd::{BLOCK, ones, prefetch};
 use crate::text::Text;
 
-/// Two counters a key, so that a log's hits and bytes by URL cost one look-up.
-pub type Counts = [u64; 2];
+/// Up to this many slots fit in the first-level cache however few are taken, and a collision costs more than a miss.
+const SPARSE: usize = 2048;
 
-const FIRST_SLOTS: usize = 16;
-/// A longer key is counted in full, and reported as this much of it and an ellipsis.
-const SHOWN_KEY: usize = 64 << 10;
-
-/// `key` is 0 in a free slot. A short key is there itself; see [`key::packed`]. A longer one is described by a [`Long`].
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Slot {
-    key: u128,
-    counts: Counts,
-}
-
+/// A short key is in its slot itself; see [`key::packed`]. A longer one is described there by this.
 /// From the bottom: hash, length, place in the table's `keys` (56 bits), and a top byte of all ones.
 #[derive(Clone, Copy)]
 struct Long(u128);
@@ -44,9 +30,13 @@ impl Long {
     }
 
     #[inline(always)]
+    fn place(self) -> usize {
+        (self.0 >> 64) as usize & ((1 << 56) - 1)
+    }
+
+    #[inline(always)]
     fn text(self, keys: &[u8]) -> Text<'_> {
-        let at = (self.0 >> 64) as usize & ((1 << 56) - 1);
-        Text::far_within(keys, at, (self.0 >> 32) as u32 as usize)
+        Text::far_within(keys, self.place(), (self.0 >> 32) as u32 as usize)
     }
 
     /// Whether the hash and the length are the same.
@@ -56,37 +46,38 @@ impl Long {
     }
 }
 
+#[derive(Default)]
 pub struct Table {
-    /// A power of two of them, at most five eighths taken.
-    slots: Vec<Slot>,
+    slots: Slots,
+    /// How many are taken, and how many may be before the table looks at its size again.
     taken: usize,
+    room: usize,
     /// The long keys, end to end.
     keys: Vec<u8>,
     /// It was refused memory, and has let its keys go.
     has_overflowed: bool,
 }
 
-impl Default for Table {
-    fn default() -> Self {
-        Self { slots: vec![Slot::default(); FIRST_SLOTS], taken: 0, keys: Vec::new(), has_overflowed: false }
-    }
+/// The slots in this range that are taken, a bit each, since a branch on every slot would be mispredicted half the time.
+#[inline(always)]
+fn taken_in(slots: &[Slot], range: Range<usize>) -> u64 {
+    slots[range].iter().rev().fold(0, |taken, slot| taken << 1 | u64::from((slot.key >> 64) as u64 != 0))
 }
 
 impl Table {
-    /// Slots are in the order of their hashes, so growing and merging go through memory from one end to the other.
-    #[inline(always)]
-    fn home(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
-    }
-
     #[inline(always)]
     pub fn prefetch_slot(&self, hash: u32) {
-        prefetch(self.slots.as_ptr().wrapping_add(self.home(hash)));
+        prefetch(self.slots.address(hash));
     }
 
     #[inline(always)]
     pub fn prefetch_key(&self, hash: u32) {
-        let at = (self.slots[self.home(hash)].key >> 64) as usize & ((1 << 56) - 1);
+        self.prefetch_long(self.slots[self.slots.home(hash)].key);
+    }
+
+    #[inline(always)]
+    fn prefetch_long(&self, key: u128) {
+        let at = Long(key).place();
         prefetch(self.keys.as_ptr().wrapping_add(at));
         prefetch(self.keys.as_ptr().wrapping_add(at + MEDIUM - 1));
     }
@@ -100,16 +91,19 @@ impl Table {
         is_same: impl Fn(u128, &[u8]) -> bool,
         store: impl FnOnce(&mut Vec<u8>) -> u128,
     ) {
-        let (mut at, last) = (self.home(hash), self.slots.len() - 1);
+        let (mut at, slots) = (self.slots.home(hash), &mut *self.slots);
+        let last = slots.len() - 1;
         loop {
-            let slot = &mut self.slots[at];
+            let slot = &mut slots[at];
             if is_same(slot.key, &self.keys) {
                 slot.counts = [slot.counts[0] + more[0], slot.counts[1].saturating_add(more[1])];
                 return;
             } else if slot.key == 0 {
                 *slot = Slot { key: store(&mut self.keys), counts: more };
                 self.taken += 1;
-                return self.make_room(self.taken);
+                return if self.taken > self.room {
+                    self.make_room()
+                };
             }
             at = (at + 1) & last;
         }
@@ -156,10 +150,13 @@ impl Table {
         }
     }
 
-    #[inline(always)]
-    fn make_room(&mut self, keys: usize) {
-        if 8 * keys > 5 * self.slots.len() {
-            self.grow((keys * 8 / 5 + 1).next_power_of_two());
+    #[inline(never)]
+    fn make_room(&mut self) {
+        loop {
+            self.room = self.slots.len() * if self.slots.len() <= SPARSE { 1 } else { 5 } / 8;
+            if self.taken <= self.room || !self.double() {
+                return;
+            }
         }
     }
 
@@ -168,21 +165,61 @@ impl Table {
         *self = Self { has_overflowed: true, ..Self::default() };
     }
 
-    #[inline(never)]
-    fn grow(&mut self, size: usize) {
-        let (mut slots, hashing) = (Vec::new(), Hashing::default());
-        if self.has_overflowed || slots.try_reserve_exact(size).is_err() {
-            return self.overflow();
+    /// False if it has been refused the memory.
+    fn double(&mut self) -> bool {
+        let (before, hashing, mut later) = (self.slots.len(), Hashing::default(), Vec::new());
+        if self.has_overflowed || self.slots.double().is_err() {
+            self.overflow();
+            return false;
         }
-        os::prefer_huge_pages(slots.spare_capacity_mut());
-        slots.resize(size, Slot::default());
-        for slot in std::mem::replace(&mut self.slots, slots).into_iter().filter(|slot| slot.key != 0) {
-            let mut at = self.home(Long::of(slot.key).map_or_else(|| hashing.short(slot.key), |long| long.0 as u32));
+        let hash = |slot: Slot| Long::of(slot.key).map_or_else(|| hashing.short(slot.key), |long| long.0 as u32);
+        // A key's new home is twice as far up, so from the top down each moves among those that have moved already.
+        // The few that would not, at either end, wait until all others have.
+        for first in (0..before).step_by(BLOCK).rev() {
+            // The processor does not foresee a walk that goes down by blocks and up within each.
+            let ahead = first.saturating_sub(2 * BLOCK);
+            for at in (ahead..ahead + BLOCK).chain(2 * ahead..2 * (ahead + BLOCK)).step_by(2) {
+                prefetch(self.slots.as_ptr().wrapping_add(at));
+            }
+            for at in ones(taken_in(&self.slots, first..first + BLOCK)) {
+                let slot = std::mem::take(&mut self.slots[first + at]);
+                let home = self.slots.home(hash(slot));
+                match self.slots[home..].iter_mut().find(|other| other.key == 0) {
+                    Some(free) if home >= first + BLOCK => *free = slot,
+                    _ => later.push(slot),
+                }
+            }
+        }
+        for slot in later {
+            let mut at = self.slots.home(hash(slot));
             while self.slots[at].key != 0 {
-                at = (at + 1) & (size - 1);
+                at = (at + 1) % (2 * before);
             }
             self.slots[at] = slot;
         }
+        true
+    }
+
+    /// Visits the slots that are taken, with their long keys fetched ahead.
+    #[inline(always)]
+    fn each_slot(&self, mut visit: impl FnMut(Slot)) {
+        let slots = &*self.slots;
+        for first in (0..slots.len()).step_by(BLOCK) {
+            let taken = taken_in(slots, first..first + BLOCK);
+            if !self.keys.is_empty() {
+                ones(taken).for_each(|at| self.prefetch_long(slots[first + at].key));
+            }
+            ones(taken).for_each(|at| visit(slots[first + at]));
+        }
+    }
+
+    #[inline(always)]
+    pub fn each_key(&self, mut visit: impl FnMut(&[u8], Counts)) {
+        self.each_slot(|Slot { key, counts }| {
+            let short = key.to_le_bytes();
+            let inline = || &short[..usize::from(short[SHORT]) - 1];
+            visit(Long::of(key).map_or_else(inline, |long| long.text(&self.keys).bytes()), counts);
+        });
     }
 
     pub fn merge(&mut self, mut other: Self) {
@@ -192,51 +229,23 @@ impl Table {
         if other.taken > self.taken {
             std::mem::swap(self, &mut other);
         }
-        // Keys that come in the order of their hashes would pile up in a table too small to take them all.
-        if 8 * (self.taken + other.taken) > 7 * self.slots.len() {
-            self.make_room(self.taken + other.taken);
-        }
-        let hashing = Hashing::default();
-        for slot in other.slots.iter().filter(|slot| slot.key != 0) {
-            match Long::of(slot.key) {
-                Some(long) => self.add(long.text(&other.keys), long.0 as u32, slot.counts),
-                None => self.add_short(slot.key, hashing.short(slot.key), slot.counts),
+        // Keys that come in the order of their hashes would pile up in a table too small to take them all. In one that
+        // can, they go in quickly even when it is nearly full.
+        while 8 * (self.taken + other.taken) > 7 * self.slots.len() {
+            if !self.double() {
+                return;
             }
         }
+        self.room = self.slots.len() * 7 / 8;
+        let hashing = Hashing::default();
+        other.each_slot(|slot| match Long::of(slot.key) {
+            Some(long) => self.add(long.text(&other.keys), long.0 as u32, slot.counts),
+            None => self.add_short(slot.key, hashing.short(slot.key), slot.counts),
+        });
     }
 
     /// `None` once it has been refused more.
     pub fn memory(&self) -> Option<usize> {
-        (!self.has_overflowed).then(|| size_of_val(&self.slots[..]) + self.keys.len())
+        (!self.has_overflowed).then(|| size_of_val(&*self.slots) + self.keys.len())
     }
-}
-
-/// The `top` keys of these tables, which have no key in common, by one of their counters.
-pub fn rank(tables: &[&Table], counter: usize, top: usize) -> Tally {
-    // The worst of the best so far is on top, to be compared and thrown out.
-    let (mut best, mut distinct) = (BinaryHeap::<(Reverse<u64>, Vec<u8>)>::new(), 0);
-    for table in tables {
-        for slot in table.slots.iter().filter(|slot| slot.counts[counter] > 0) {
-            let (count, short) = (Reverse(slot.counts[counter]), slot.key.to_le_bytes());
-            let key = || {
-                Long::of(slot.key)
-                    .map_or_else(|| &short[..usize::from(short[SHORT]) - 1], |long| long.text(&table.keys).bytes())
-            };
-            let beats = |(worst, worst_key): &(Reverse<u64>, Vec<u8>)| {
-                count.cmp(worst).then_with(|| key().cmp(worst_key)).is_lt()
-            };
-            if best.len() < top || best.peek().is_some_and(beats) {
-                best.push((count, key()[..key().len().min(SHOWN_KEY + 1)].to_vec()));
-                if best.len() > top {
-                    best.pop();
-                }
-            }
-            distinct += 1;
-        }
-    }
-    let ranked = |(Reverse(count), key): (_, Vec<u8>)| {
-        let cut = if key.len() > SHOWN_KEY { "…" } else { "" };
-        Ranked { key: String::from_utf8_lossy(&key[..key.len().min(SHOWN_KEY)]).into_owned() + cut, count }
-    };
-    Tally { distinct, top: best.into_sorted_vec().into_iter().map(ranked).collect() }
 }

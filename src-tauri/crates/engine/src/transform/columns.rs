@@ -18,7 +18,7 @@ pub fn list(text: &str, dataset: &Dataset) -> Result<Vec<usize>> {
     let Some(row) = Table::new(Format::Csv, b',', 0).first_rows(text.as_bytes(), 1).pop() else {
         return Err(Problem::usage(Field::Columns, "Name at least one column, such as --columns 3,7."));
     };
-    row.cells.iter().map(|name| one(&String::from_utf8_lossy(name), dataset, Field::Columns)).collect()
+    row.cells().map(|name| one(&String::from_utf8_lossy(name), dataset, Field::Columns)).collect()
 }
 
 /// A number from 1, else a name: as it is written, else in any letter case and spacing.

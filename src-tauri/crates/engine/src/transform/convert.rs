@@ -9,7 +9,7 @@ use crate::format::csv::cell::Spelling;
 use crate::format::table::Row;
 use crate::format::{bsv, psv};
 use crate::input::Dataset;
-use crate::out::Out;
+use crate::out::{Out, SHORT};
 use crate::text::Text;
 
 #[derive(Clone)]
@@ -49,14 +49,18 @@ impl RowWork for Convert {
         if matches!(row.spelling(), Spelling::Bare | Spelling::Literal) {
             return write_binary(self.to, row, into.out);
         }
+        // Text is never longer than its spelling, and the rest is room for moving short cells whole.
         self.text.clear();
-        self.bounds.clear();
-        self.bounds.push(u32::MAX);
-        for column in 0..row.width() {
-            self.text.extend_from_slice(row.cell(column).text(simd, &mut self.scratch).bytes());
-            self.bounds.push(self.text.len() as u32);
-            self.text.push(0);
+        self.text.reserve(row.end() - row.start() + 2 * SHORT);
+        self.bounds.resize(row.width() + 1, u32::MAX);
+        let mut never = |_: &[u8]| unreachable!("there is room for the row");
+        let mut text = Out::new(std::mem::take(&mut self.text), &mut never);
+        for (column, end) in self.bounds[1..].iter_mut().enumerate() {
+            text.push_ended(row.cell(column).text(simd, &mut self.scratch), 0);
+            *end = text.len() as u32 - 1;
         }
+        text.push(&[0; SHORT]);
+        self.text = text.into_bytes();
         write_binary(self.to, Row::adjoining(&self.text, &self.bounds, Spelling::Literal), into.out)
     }
 

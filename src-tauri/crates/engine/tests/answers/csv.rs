@@ -1,6 +1,7 @@
 use chokepoint_report::{Job, Pipeline};
 use proptest::prelude::*;
 
+use crate::fuzz::{fuzz, samples};
 use crate::harness::{attempt, offsets, run, seeded, settings, soup, tally};
 
 const ANYTHING: &[&[u8]] = &[
@@ -165,4 +166,9 @@ proptest! {
         let long = [b"\"", &b"line\n\"\",".repeat(30_000)[..], b"\",tail\n"].concat();
         agrees(&[b"1,2,3\n", &long[..], &b",".repeat(40_000), b"\n", &b"\n7".repeat(20_000)].concat(), &settings);
     }
+}
+
+#[test]
+fn fuzz_csv() {
+    fuzz(prop_oneof![soup(ANYTHING, 200), written(), samples("csv")], &[Pipeline::FixedSplit], agrees);
 }

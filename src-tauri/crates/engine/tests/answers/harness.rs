@@ -75,6 +75,11 @@ pub fn meddled(shards: &[&[u8]], settings: &Job, flags: &[&str], meddle: impl Fn
 pub fn tally<K: AsRef<[u8]>>(keys: impl IntoIterator<Item = K>) -> Tally {
     let mut counts = BTreeMap::new();
     keys.into_iter().for_each(|key| *counts.entry(key.as_ref().to_vec()).or_insert(0) += 1);
+    ranked(counts)
+}
+
+pub fn ranked(mut counts: BTreeMap<Vec<u8>, u64>) -> Tally {
+    counts.retain(|_, count| *count > 0);
     let mut ranked: Vec<_> =
         counts.iter().map(|(key, count)| Ranked { key: String::from_utf8_lossy(key).into(), count: *count }).collect();
     ranked.sort_by_key(|entry| std::cmp::Reverse(entry.count));

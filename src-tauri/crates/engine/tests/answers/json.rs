@@ -43,16 +43,15 @@ fn files() -> impl Strategy<Value = Vec<u8>> {
         (any::<prop::sample::Index>(), prop::sample::select(&b"\"\\,:{}[]0-.\n\t\0\xff x"[..])),
         0..8,
     );
-    (prop::collection::vec((values(), prop::sample::select(&["\n", "\r\n", " \n\n"][..])), 1..30), damage).prop_map(
-        |(lines, damage)| {
+    (prop::collection::vec((values(), prop::sample::select(&["\n", "\r\n", " \n\n", "\n\x0c \n"][..])), 1..30), damage)
+        .prop_map(|(lines, damage)| {
             let mut bytes =
                 lines.into_iter().flat_map(|(value, ending)| (value + ending).into_bytes()).collect::<Vec<_>>();
             for (at, byte) in damage {
                 *at.get_mut(&mut bytes) = byte;
             }
             [b"\n", &bytes[..]].concat()
-        },
-    )
+        })
 }
 
 proptest! {
@@ -60,7 +59,7 @@ proptest! {
 
     #[test]
     fn lines_are_checked_as_serde_json_checks_them(input in files(), settings in settings(&[Pipeline::LineReader, Pipeline::FixedSplit])) {
-        let lines: Vec<_> = split(&input).into_iter().filter(|(_, line)| line.iter().any(|byte| !b" \t\r".contains(byte))).collect();
+        let lines: Vec<_> = split(&input).into_iter().filter(|(_, line)| line.iter().any(|byte| !b" \t\r\x0b\x0c".contains(byte))).collect();
         // Ignoring a value checks its grammar, but neither its UTF-8 nor whether its surrogates pair up.
         let sound = |line: &[u8]| str::from_utf8(line).is_ok() && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_ok();
         let bad: Vec<_> = lines.iter().filter(|(_, line)| !sound(line)).map(|(offset, _)| *offset).collect();

@@ -9,6 +9,7 @@ const PIECES: &[&[u8]] = &[
     b"hit",
     b" ",
     b"\t",
+    b"\x0c",
     b"\n",
     b"\n",
     b"\r\n",
@@ -63,7 +64,7 @@ proptest! {
     ) {
         let lines = split(&input);
         prop_assert_eq!(run(&input, &settings, &["--format", "lines"]).result.records, Some(lines.len() as u64));
-        let filled = lines.iter().filter(|(_, line)| line.iter().any(|byte| !b" \t\r".contains(byte))).count();
+        let filled = lines.iter().filter(|(_, line)| line.iter().any(|byte| !b" \t\r\x0b\x0c".contains(byte))).count();
         prop_assert_eq!(run(&input, &settings, &["--format", "log"]).result.records, Some(filled as u64));
 
         let invalid: Vec<_> = lines.iter().filter(|(_, line)| str::from_utf8(line).is_err()).map(|(offset, _)| *offset).collect();

@@ -3,8 +3,12 @@
 
 mod binary;
 mod csv;
+mod detection;
+mod fuzz;
 mod harness;
 mod json;
 mod knobs;
 mod lines;
-mod records;
+mod log;
+mod maf;
+mod tallies;

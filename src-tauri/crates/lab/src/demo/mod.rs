@@ -4,7 +4,9 @@ mod script;
 
 use std::path::PathBuf;
 
-use chokepoint_report::{Event, Job, Problem, Reading, Report, Result, Seconds, Story, Told, Transform, grouped};
+use chokepoint_report::{
+    Bytes, Event, Job, Problem, Reading, Report, Result, Seconds, Story, Told, Transform, grouped,
+};
 use script::{Run, Script};
 pub use script::{demo, demos};
 
@@ -59,7 +61,7 @@ fn data(script: &Script, name: &str, remote: &Remote, emit: Emit) -> Result<Path
     let (source, path) =
         (self::data(script, from, remote, emit)?, scratch::folder()?.join(format!("{from}.{}", data.kind)));
     if !path.is_file() {
-        scratch::check_room_for_copy(&source)?;
+        scratch::check_room_for_copy(Bytes(source.metadata().map_or(0, |file| file.len())))?;
         emit(Event::Preparing { text: format!("Converting it to {}", data.kind.to_uppercase()), progress: None });
         let convert = Job {
             files: vec![source],

@@ -1,17 +1,17 @@
 //! Another program with all its threads and children, followed from outside.
 
 mod lanes;
-#[cfg(target_os = "linux")]
+#[cfg(linux)]
 mod linux;
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(linux))]
 mod portable;
 
 use std::path::PathBuf;
 
 use chokepoint_report::{Activity, Field, Problem};
-#[cfg(target_os = "linux")]
+#[cfg(linux)]
 pub use linux::Tree;
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(linux))]
 pub use portable::Tree;
 
 /// What a program has done since it was last asked.

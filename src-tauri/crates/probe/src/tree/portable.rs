@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-use chokepoint_report::{Activity, Result, Usage};
+use chokepoint_report::{Activity, Result, Usage, Wait};
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 use super::lanes::{self, Stay};
@@ -92,7 +92,9 @@ impl Tree {
             // A process that keeps three cores busy has at least three threads.
             let count = (used.cpu_s / wall_s / 1.1).ceil().clamp(1.0, 4096.0);
             let (name, usage) = (process.name().to_string_lossy().into_owned(), used.times(1.0 / count));
-            let activity = Activity { runtime: name.clone(), name, is_process: true, usage, ..Activity::default() };
+            let waits = Wait::ALL.map(|wait| if wait == Wait::Unknown { wall_s } else { 0.0 });
+            let (pid, runtime) = (process.pid().as_u32(), name.clone());
+            let activity = Activity { name, is_process: true, pid, runtime, present_s: wall_s, usage, waits };
             stays.extend((0..count as usize).map(|_| Stay { activity: activity.clone(), ..Stay::default() }));
             rss_bytes += process.memory();
         }

@@ -7,7 +7,7 @@ use chokepoint_report::{Format, plural};
 use crate::format::table::{OwnedRow, Table};
 
 /// The rows that detection looks at.
-const FIRST_ROWS: usize = 100;
+pub const FIRST_ROWS: usize = 100;
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// The first rows as one delimiter splits them.
@@ -22,11 +22,11 @@ pub struct Split {
 
 impl Split {
     /// `complete` says that `head` is the whole input; otherwise its last row may be cut short and is left out.
-    pub fn by(delimiter: u8, head: &[u8], complete: bool) -> Self {
-        let mut rows = Table::new(Format::Csv, delimiter, 0).first_rows(head, FIRST_ROWS);
+    pub fn by(delimiter: u8, head: &[u8], complete: bool, most: usize) -> Self {
+        let mut rows = Table::new(Format::Csv, delimiter, 0).first_rows(head, most);
         rows.pop_if(|last| !complete && last.end == head.len());
         let mut widths = BTreeMap::new();
-        rows.iter().for_each(|row| *widths.entry(row.cells.len()).or_insert(0) += 1);
+        rows.iter().for_each(|row| *widths.entry(row.width()).or_insert(0) += 1);
         let (width, count) = widths.into_iter().max_by_key(|&(width, count)| (count, width)).unwrap_or((1, 0));
         let agreement = if width > 1 { f64::from(count) / rows.len() as f64 } else { 0.0 };
         Self { delimiter, rows, width, agreement }
@@ -34,7 +34,7 @@ impl Split {
 
     /// The split by the delimiter that gives the most rows one width above 1.
     pub fn detect(head: &[u8], complete: bool) -> Self {
-        let [first, others @ ..] = DELIMITERS.map(|delimiter| Self::by(delimiter, head, complete));
+        let [first, others @ ..] = DELIMITERS.map(|delimiter| Self::by(delimiter, head, complete, FIRST_ROWS));
         others.into_iter().fold(first, |best, other| if other.agreement > best.agreement { other } else { best })
     }
 
@@ -45,22 +45,21 @@ impl Split {
 
     /// How many rows fill only their first cell, or none, before one that fills more.
     pub fn titles(&self) -> Option<usize> {
-        self.rows.iter().position(|row| row.cells[1..].iter().any(|cell| !cell.is_empty()))
+        self.rows.iter().position(|row| row.cells().skip(1).any(|cell| !cell.is_empty()))
     }
 
     /// What the user should know about the rows taken as titles and header.
     pub fn remarks(&self, has_titles: bool, no_header: bool) -> Vec<String> {
         let titles = self.titles().filter(|_| has_titles).unwrap_or(0);
         let skipped = format!("Skipped {} above the header.", plural(titles as u64, "title row"));
-        let header = self.rows.get(titles).map_or(0, |row| row.cells.len());
+        let header = self.rows.get(titles).map_or(0, |row| row.width());
         let narrow = format!(
             "The header has {} but most rows have {}. If it is a title and not the header, pass over it with --skip.",
             plural(header as u64, "cell"),
             self.width
         );
         let records = &self.rows[self.rows.len().min(titles + usize::from(!no_header))..];
-        let is_hollow =
-            |row: &&OwnedRow| row.cells.len() == 1 || row.cells.iter().all(|cell| cell.trim_ascii().is_empty());
+        let is_hollow = |row: &&OwnedRow| row.width() == 1 || row.cells().all(|cell| cell.trim_ascii().is_empty());
         let hollow = records.iter().filter(is_hollow).count();
         let kept = format!(
             "Near the top there {} with only empty cells or only one cell. Such rows are records like any other; \

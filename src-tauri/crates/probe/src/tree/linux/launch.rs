@@ -1,14 +1,16 @@
 //! A program that this process has started: its exit, its orphans, and its end.
 
 use std::io;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use chokepoint_report::Usage;
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, set_child_subreaper, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitOptions, kill_process, set_child_subreaper, set_parent_process_death_signal, waitpid,
+};
 
 use super::proc_file::{children, numbers_in};
 use crate::tree::status_code;
@@ -36,8 +38,12 @@ pub fn children_of(pid: u32) -> Vec<u32> {
 }
 
 impl Launch {
-    /// The program stays in this process's group, so that it keeps the terminal. Its orphans come to this process.
+    /// The program stays in this process's group, so that it keeps the terminal. Its orphans come to this process,
+    /// and it is asked to end if this process is killed.
+    #[allow(unsafe_code)]
     pub fn of(command: &mut Command) -> io::Result<Self> {
+        // SAFETY: between fork and exec this makes one system call, and allocates nothing.
+        unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::TERM))?)) };
         let _ = set_child_subreaper(Some(rustix::process::getpid()));
         let before = waited_for();
         Ok(Self { pid: command.spawn()?.id(), status: None, before, traffic: Usage::default() })

@@ -7,9 +7,10 @@ use chokepoint_report::{Usage, Wait};
 
 use super::flow::{Flow, Plumbing};
 use super::input::{Inputs, Reader, is_read};
-use super::proc_file::{ProcFile, children, numbers_in, seconds};
+use super::proc_file::{ProcFile, children, numbers_in};
 use super::sleep::Sleep;
 use super::task::Task;
+use crate::seconds;
 use crate::tree::lanes::Stay;
 
 /// A process with more threads than this has them asked for their children only at one look in so many.

@@ -58,10 +58,6 @@ impl Drop for ProcFile {
     }
 }
 
-pub fn seconds(ticks: u64) -> f64 {
-    ticks as f64 / procfs::ticks_per_second() as f64
-}
-
 /// The numbers among the names in a folder, such as a process's threads.
 pub fn numbers_in(folder: &str) -> impl Iterator<Item = u32> + use<> {
     std::fs::read_dir(folder)

@@ -2,8 +2,9 @@
 
 use chokepoint_report::{Usage, Wait};
 
-use super::proc_file::{ProcFile, seconds};
+use super::proc_file::ProcFile;
 use super::sleep::{Sleep, Sleeper};
+use crate::seconds;
 use crate::tree::lanes::Stay;
 
 pub struct Task {

@@ -1,17 +1,16 @@
 //! One run of a plan: the handle by which its threads are started, watched, adjusted and stopped.
 
+mod finish;
+
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use chokepoint_report::{
-    Bytes, Draft, Field, IoMode, Job, Outcome, Pipeline, Place, Problem, Result, State, printable, refuse_inputs,
-};
+use chokepoint_report::{Draft, Field, IoMode, Job, Pipeline, Problem, Result, State, refuse_inputs};
 use parking_lot::Mutex;
 
-use crate::input::{self, short_name};
 use crate::meter::{Account, Meter};
 use crate::os;
 use crate::pipeline::{self, Task};
@@ -160,81 +159,6 @@ impl Run {
             queued: shared.sink.queued(),
             queue_capacity: if self.readers > 0 { 2 * shared.threads() + 2 } else { shared.threads() },
         }
-    }
-
-    /// The first pass's answer, and the notices. An output file appears only if that pass is whole.
-    /// Threads that are still stuck in a read or a write are left behind.
-    pub fn finish(mut self) -> Result<(Outcome, Vec<String>)> {
-        let (shared, plan) = (&self.shared, &self.shared.plan);
-        // Any other failure may be no more than the zeros that stood in for those pages.
-        if let Some(shard) = plan.dataset.shards.iter().find(|shard| plan.job.io == IoMode::Mmap && shard.is_cut()) {
-            return Err(input::shrunk(&printable(&shard.path.to_string_lossy())));
-        }
-        if lost_pages::count() > self.lost_before {
-            let name = plan.dataset.name();
-            let message = format!("Part of {name} could not be read through its map. Run again with --io read.");
-            return Err(Problem::failure(message).at(Field::Io));
-        }
-        if let Some((_, problem)) = shared.failure.lock().take() {
-            return Err(problem);
-        }
-        let settled = self.wait(Instant::now()) == Status::Ended;
-        if settled && shared.first_tallies.has_overflowed() {
-            return Err(plan.too_many_keys());
-        }
-        let (pass, output) = shared.sink.close();
-        let size = plan.dataset.stored_bytes();
-        let complete = pass.ends_pass
-            && size.is_none_or(|size| size == pass.stored)
-            && (settled || plan.reports.tallies.is_empty());
-        let mut notices = std::mem::take(&mut *shared.notices.lock());
-        if let Some(shard) = plan.dataset.shards.iter().find(|shard| shard.has_changed()) {
-            let name = printable(&short_name(&shard.path));
-            notices.push(format!("{name} changed during the run. Only as much as it held at the start was read."));
-        }
-        match self.draft.take() {
-            Some(draft) if complete => draft.publish()?,
-            Some(draft) if draft.is_regular() => {
-                notices.push("The run ended early, so no output file was written.".to_owned())
-            }
-            _ => {}
-        }
-
-        let (reports, shards) = (plan.reports, &plan.dataset.shards);
-        let mut malformed: Vec<_> =
-            pass.malformed_in.iter().zip(&pass.found.malformed_at).filter(|_| reports.malformed).collect();
-        malformed.sort();
-        let place = |&(shard, offset): &(&usize, &u64)| Place {
-            file: (shards.len() > 1).then(|| short_name(&shards[*shard].path)),
-            offset: *offset,
-        };
-        let output = output.filter(|_| plan.job.transform.writes_output());
-        let share = size.map(|size| pass.stored as f64 / size.max(1) as f64);
-        let part = match share {
-            Some(share) => format!("{}% of the file", (share * 1000.0).floor() / 10.0),
-            None => format!("{} of the input", Bytes(pass.bytes).decimal()),
-        };
-        let start = if plan.pipeline == Pipeline::FixedSplit { "start of each part," } else { "first" };
-        let outcome = Outcome {
-            complete,
-            input_share: if complete { Some(1.0) } else { share },
-            part: (!complete).then(|| format!("{start} {part}")),
-            input_bytes: Bytes(pass.bytes),
-            records: reports.records.then_some(pass.found.records),
-            matches: reports.matches.then_some(pass.found.matches),
-            malformed: reports.malformed.then_some(pass.found.malformed),
-            first_malformed_offset: malformed.first().map(|(_, offset)| **offset),
-            malformed_at: malformed.iter().map(place).collect(),
-            tallies: if settled {
-                shared.first_tallies.rank(reports.tallies, plan.job.top_keys())
-            } else {
-                Default::default()
-            },
-            output_bytes: output.as_ref().map(|output| Bytes(output.bytes + pass.discarded)),
-            output_xxh64: output.as_ref().and_then(|output| output.xxh64).map(|digest| format!("{digest:016x}")),
-            output_preview: output.map(|output| output.preview).unwrap_or_default(),
-        };
-        Ok((outcome, notices))
     }
 }
 

@@ -1,0 +1,69 @@
+//! The files that make up an input: finding them, naming them, and going through many at once.
+
+use std::path::{Path, PathBuf};
+
+use chokepoint_report::{Field, Problem, Result, plural, printable_path};
+
+/// Files are looked at on this many threads at once, since on a cold disk each costs a wait.
+const THREADS: usize = 8;
+
+pub fn short_name(path: &Path) -> String {
+    match path.file_name().unwrap_or(path.as_os_str()).to_string_lossy() {
+        _ if path == Path::new("-") => "standard input".to_owned(),
+        name => name.into_owned(),
+    }
+}
+
+/// The files named, and those in the folders named, in name order. As Spark and Hadoop do, a folder's files whose
+/// names start with a dot or an underscore are left out.
+pub fn list(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in named {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let before = files.len();
+        let shown = |entry: &walkdir::DirEntry| !matches!(entry.file_name().as_encoded_bytes(), [b'.' | b'_', ..]);
+        // Paths in one folder differ only in their names, and comparing them whole saves taking each apart.
+        let sorted =
+            walkdir::WalkDir::new(path).sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
+        for entry in sorted.follow_links(true).min_depth(1).into_iter().filter_entry(shown) {
+            let entry = entry.map_err(|error| {
+                let at = error.path().unwrap_or(path).to_owned();
+                Problem::io("read", &at, &error.into()).at(Field::Files)
+            })?;
+            files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+        }
+        if files.len() == before {
+            let message = format!("The folder {} has no files to read.", printable_path(path));
+            return Err(Problem::failure(message).at(Field::Files));
+        }
+    }
+    match files.iter().filter(|path| *path == Path::new("-")).count() as u64 {
+        times @ 2.. => Err(Problem::usage(
+            Field::Files,
+            format!("Standard input is named {}. Name it once.", plural(times, "time")),
+        )),
+        _ if files.is_empty() => Err(Problem::usage(Field::Files, "Name a file to read.")),
+        _ => Ok(files),
+    }
+}
+
+/// What `look` gives for each item, in order, or its first error.
+pub fn side_by_side<'a, I: Sync, T: Send, E: Send>(
+    items: &'a [I],
+    look: impl Fn(&'a I) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    let look_at = |part: &'a [I]| part.iter().map(&look).collect::<Result<Vec<T>, E>>();
+    std::thread::scope(|scope| {
+        let parts = items.chunks(items.len().div_ceil(THREADS).max(1));
+        let helper = |part| std::thread::Builder::new().spawn_scoped(scope, move || look_at(part)).ok();
+        let helpers: Vec<_> = parts.clone().map(|part| (items.len() > 1).then(|| helper(part)).flatten()).collect();
+        let mut all = Vec::with_capacity(items.len());
+        for (part, helper) in parts.zip(helpers) {
+            all.extend(helper.and_then(|helper| helper.join().ok()).unwrap_or_else(|| look_at(part))?);
+        }
+        Ok(all)
+    })
+}
