@@ -63,7 +63,7 @@ pub fn export_file(
     include_data: bool,
     window: Window,
 ) -> Result<Option<String>> {
-    let inputs: Vec<_> = [&a].into_iter().chain(&b).flat_map(|report| report.job.files.clone()).collect();
+    let inputs: Vec<_> = [&a].into_iter().chain(&b).flat_map(|report| report.job.inputs()).collect();
     let name = if include_data { a.name() } else { a.clone().shared().name() }.replace(['/', '\\'], "-");
     let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
     let name = format!("{stem}-{}.{}", if b.is_some() { "comparison" } else { "report" }, format.extension());

@@ -17,7 +17,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
-import { at, cli, file, folder, generated, launched, refusal, report, result, underWay } from "./harness.mjs";
+import { at, call, cli, file, folder, generated, launched, refusal, report, result, underWay } from "./harness.mjs";
 
 const MODES = ["read", "mmap", "direct"];
 const SLOWLY = "--transform reverse --checksum --sim-disk 8MB/s --out out/rows.csv --json -";
@@ -31,6 +31,8 @@ async function meddled(flags, meddle) {
   copyFileSync(at("table.csv"), at("copy.csv"));
   const { child, ended } = launched(`run copy.csv ${flags}`);
   await underWay(child);
+  const opened = () => spawnSync("ls", ["-l", `/proc/${child.pid}/fd`], { encoding: "utf8" }).stdout;
+  await expect.poll(opened, { timeout: 20_000, interval: 5 }).toContain("copy.csv");
   await meddle(at("copy.csv"), child);
   return ended;
 }
@@ -172,5 +174,36 @@ describe("the output", () => {
       child.kill("SIGKILL");
     });
     expect(readdirSync(at("out"))).toEqual([]);
+  });
+});
+
+describe("a report or a program's output", () => {
+  const DATA = "a,b\n1,2\n";
+
+  test.each([
+    ["run --json victim.csv other.csv", "not a report"],
+    ["watch --out victim.csv --force -- wc victim.csv", "over the input"],
+  ])("does not replace data: %s", (line, reason) => {
+    for (const name of ["victim.csv", "other.csv"]) file(name, DATA);
+    expect(refusal(2, line)).toContain(reason);
+    expect(readFileSync(at("victim.csv"), "utf8")).toBe(DATA);
+  });
+
+  test("does not replace the input that the program was found to read", () => {
+    const line = `exec 3<${file("victim.csv", DATA)}; head -c 4 <&3; sleep 0.5`;
+    expect(refusal(2, ["watch --out victim.csv --force -- sh -c", [line]])).toContain("over the input");
+    expect(readFileSync(at("victim.csv"), "utf8")).toBe(DATA);
+  });
+
+  test("replaces an earlier report of any name", () => {
+    const line = `run ${file("other.csv", DATA)} --json earlier`;
+    expect([call(line).status, call(line).status]).toEqual([0, 0]);
+  });
+
+  test("is refused at once where no file can be made", () => {
+    symlinkSync("nowhere", at("dangling"));
+    const slow = `run ${file("other.csv", DATA)} --duration 1h --json`;
+    expect(refusal(1, `${slow} dangling`)).toContain("Mend the link");
+    expect(refusal(1, `${slow} new/`)).toContain("no such file or folder");
   });
 });

@@ -111,6 +111,12 @@ describe("detection", () => {
   });
 });
 
+test.each(["bsv", "psv"])("a wide table in %s is told from its content alone", (to) => {
+  const row = (start) => `${Array.from({ length: 3000 }, (_, at) => `${start + at}`.padStart(10, "c"))}\n`;
+  call(`run ${file("wide.csv", [0, 1, 2, 3].map(row).join(""))} --transform convert --to ${to} --force --out wide`);
+  expect(report("wide")).toMatchObject({ input: { format: to, width: 3000 }, result: { records: 3 } });
+});
+
 describe("shards", () => {
   test("a folder is one table, whatever way each file is stored", () => {
     file("parts/1.csv", "town,pop\nAyr,46");
@@ -127,8 +133,32 @@ describe("shards", () => {
 
   test("a file with another header is named", () => {
     expect(refusal(1, `run ${file("clean.csv", CLEAN)} ${file("other.csv", "pop,town\n1,x\n")}`)).toContain(
-      "header of other.csv differs",
+      'header of other.csv differs from that of clean.csv, so they are not parts of one table: "pop, town" against "town, pop"',
     );
+  });
+
+  test("titles are counted in every file, even when the first has nothing else", () => {
+    const titled = "Census\nof\ntowns\ntown;pop\n";
+    file("titled/1.csv", titled);
+    file("titled/2.csv", `${titled}${"Ayr;46\n".repeat(50)}`);
+    file("titled/3.csv", "  \n");
+    const { result, input, notices } = report("titled");
+    expect([result.records, input.width, notices]).toEqual([50, 2, ["Skipped 6 title rows above the files' headers."]]);
+  });
+
+  test("headers may differ in the case of any letter, and the first is kept", () => {
+    file("cases/1.csv", "été,b\n1,2\n");
+    file("cases/2.csv", "ÉTÉ,B\n3,4\n5,6\n");
+    expect(call("run cases --transform reverse --out -").stdout).toBe("b,été\n2,1\n4,3\n6,5\n");
+  });
+
+  test("namesakes are told apart by their folders, which an export leaves out", () => {
+    file("years/first/p.csv", "a,b\n1,2\n");
+    file("years/second/p.csv", 'a,b\n"3,4\n');
+    const found = report("years --transform parse");
+    expect(found.result.malformed_at).toEqual([{ file: "years/second/p.csv", offset: 4 }]);
+    const { stdout } = call(`export ${file("years.json", JSON.stringify(found))} --to json`);
+    expect([stdout.includes("p.csv"), stdout.includes("second/")]).toEqual([true, false]);
   });
 });
 

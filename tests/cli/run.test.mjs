@@ -116,7 +116,9 @@ describe("mistakes get a message that says what to do", () => {
     [2, "run small.csv --transform reverse --out - --json -", /same place/],
     [2, "run - --threads 1024 --chunk 1GiB", /buffers need up to 2 TiB.*smaller chunk or fewer threads/],
     [1, "run small.csv --json nowhere/report.json", /Cannot write nowhere/],
-  ])("%i: %s", (status, line, message) => expect(refusal(status, line, { input: "a\n" })).toMatch(message));
+  ])("%i: %s", (status, line, message) =>
+    expect(refusal(status, line, line.startsWith("run - ") ? { input: "a\n" } : {})).toMatch(message),
+  );
 });
 
 describe("output", () => {
@@ -163,4 +165,11 @@ test("the same seed gives the same sample, in whichever table format", () => {
   expect(first("bsv", 7)).toEqual(first("csv", 7));
   expect(first("psv", 7)).toEqual(first("csv", 7));
   expect(first("csv", 8)).not.toEqual(first("csv", 7));
+});
+
+test("a tally's summary lists as many keys as are asked for", () => {
+  const keys = file("keys.csv", Array.from({ length: 200_001 }, (_, at) => `${at}\n`).join(""));
+  expect(call(`run ${keys} --transform tally --column 1 --top 200000`).stdout.match(/^ {2}1 +\d+$/gm)).toHaveLength(
+    200_000,
+  );
 });

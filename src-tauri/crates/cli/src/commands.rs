@@ -1,6 +1,7 @@
 //! What each command does: calls the lab, and sends what comes back to the right place.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use chokepoint_lab::{Emit, Recipe, Remote};
@@ -8,6 +9,7 @@ use chokepoint_report::{
     Draft, Ending, Field, Job, Problem, Report, Result, is_stream, json_line, printable_path, refuse_inputs,
 };
 use console::Term;
+use serde::de::IgnoredAny;
 
 use crate::args::{GenerateArgs, JobArgs};
 use crate::progress::Progress;
@@ -36,16 +38,34 @@ pub fn check_json(path: Option<&Path>, job: &Job) -> Result<()> {
     }
     // Opening a named pipe and closing it again would tell its reader that there is no more.
     if is_stream(path) {
-        return refuse_inputs(path, &job.files);
+        return refuse_inputs(path, &job.inputs());
     }
-    Draft::private(path, &job.files).map(drop)
+    json_draft(path, &job.inputs()).map(drop)
+}
+
+/// `--json` is easily taken for a switch, and the path after it for an input, so it replaces only what may be its own.
+fn json_draft(path: &Path, inputs: &[PathBuf]) -> Result<Draft> {
+    let draft = Draft::private(path, inputs)?;
+    let is_other = |file: File| {
+        let mut values = serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter::<IgnoredAny>();
+        values.next().is_some_and(|first| first.is_err() || values.next().is_some())
+    };
+    let is_named_so = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+    if !is_named_so && path.is_file() && File::open(path).is_ok_and(is_other) {
+        let message = format!(
+            "--json would write over {}, which is not a report. Give it a path of its own.",
+            printable_path(path)
+        );
+        return Err(Problem::usage(Field::Out, message));
+    }
+    Ok(draft)
 }
 
 pub fn write_json(path: Option<&Path>, inputs: &[PathBuf], json: impl FnOnce() -> String) -> Result<()> {
     match path {
         None => Ok(()),
         Some(_) if is_stdout(path) => to_stdout(&json()),
-        Some(path) => Draft::private(path, inputs)?.publish_text(&json()),
+        Some(path) => json_draft(path, inputs)?.publish_text(&json()),
     }
 }
 
@@ -59,7 +79,7 @@ fn deliver(
     let path = args.json.as_deref();
     let is_taken = is_stdout(path) || is_stdout(args.job.out.as_deref()) || is_shared;
     let term = if is_taken { Term::stderr() } else { Term::stdout() };
-    let saved = write_json(path, &args.job.files, json);
+    let saved = write_json(path, &args.job.inputs(), json);
     // A reader such as `head` may have seen enough.
     let _ = term.write_str(&text(&term));
     saved

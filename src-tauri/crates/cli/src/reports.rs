@@ -57,7 +57,7 @@ fn protected<'a>(
     paths: impl IntoIterator<Item = &'a PathBuf>,
     reports: impl IntoIterator<Item = &'a Report>,
 ) -> Vec<PathBuf> {
-    paths.into_iter().chain(reports.into_iter().flat_map(|report| &report.job.files)).cloned().collect()
+    paths.into_iter().cloned().chain(reports.into_iter().flat_map(|report| report.job.inputs())).collect()
 }
 
 pub fn export(args: ExportArgs) -> Result<u8> {

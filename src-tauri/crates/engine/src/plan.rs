@@ -127,7 +127,7 @@ impl Plan {
     pub(crate) fn located(&self, shard: usize, offset: u64, what: &str) -> String {
         let shard = &self.dataset.shards[shard];
         let decoded = if shard.coding.is_plain() { "" } else { " as decoded" };
-        format!("At byte {} of {}{decoded}, {what}.", grouped(offset), printable(&input::short_name(&shard.path)))
+        format!("At byte {} of {}{decoded}, {what}.", grouped(offset), printable(&self.dataset.shard_name(shard)))
     }
 }
 

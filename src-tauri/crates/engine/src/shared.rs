@@ -132,10 +132,10 @@ impl Shared {
         Halted
     }
 
-    pub fn notice(&self, text: String) {
+    pub fn notice(&self, text: impl FnOnce() -> String) {
         let mut notices = self.notices.lock();
         if notices.len() < MOST_NOTICES {
-            notices.push(text);
+            notices.push(text());
         }
     }
 

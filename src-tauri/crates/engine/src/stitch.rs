@@ -5,7 +5,7 @@ use std::ops::Range;
 use chokepoint_report::{Bytes, Format, grouped, printable};
 
 use crate::format::{Broken, Records, Seam, Survey, lines};
-use crate::input::short_name;
+
 use crate::plan::Plan;
 use crate::shared::Shared;
 use crate::source::buffer::Charge;
@@ -139,13 +139,13 @@ impl Stitcher {
             let ending = head.iter().rev().take(2).take_while(|byte| b"\r\n".contains(byte)).count();
             let length = self.length - if plan.dataset.format.is_text() { ending as u64 } else { 0 };
             let what = format!("one record is {} bytes long ({})", grouped(length), Bytes(length));
-            shared.notice(plan.located(extent.shard, self.offset, &what));
+            shared.notice(|| plan.located(extent.shard, self.offset, &what));
         }
         if extent.ends_shard
             && let Some(cause) = plan.framing.left_open(&self.seam).or_else(|| plan.framing.odd_ending(chunk.bytes()))
         {
-            let name = printable(&short_name(&plan.dataset.shards[extent.shard].path));
-            shared.notice(format!("In the last record of {name}, {cause}."));
+            let name = || printable(&plan.dataset.shard_name(&plan.dataset.shards[extent.shard]));
+            shared.notice(|| format!("In the last record of {}, {cause}.", name()));
         }
     }
 }

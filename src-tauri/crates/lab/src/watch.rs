@@ -6,7 +6,7 @@ use chokepoint_diagnose::{advise_program, diagnose, findings, phases_notice};
 use chokepoint_probe::{Device, Hiding, Tree};
 use chokepoint_report::{
     Bytes, Cache, Cause, Draft, Ending, Event, Experiment, Field, Job, Machine, Outcome, Problem, Report, Result,
-    Transform, is_stream, printable_path,
+    Transform, is_stream, printable_path, refuse_inputs,
 };
 
 use crate::bench::{Bench, Measured};
@@ -65,7 +65,7 @@ impl<'a> Setup<'a> {
         program.pid.into_iter().for_each(|pid| program.command = chokepoint_probe::command_of(pid));
         let program = program.clone();
         let named: Vec<PathBuf> = self.bench.iter().flat_map(|bench| bench.dataset.paths()).map(Into::into).collect();
-        let draft = job.out.as_deref().map(|path| Draft::public(path, &job.files, job.force)).transpose()?;
+        let draft = job.out.as_deref().map(|path| Draft::public(path, &job.inputs(), job.force)).transpose()?;
         remote.attend();
         if let (Some(bench), Cache::Cold | Cache::Warm) = (&self.bench, job.cache) {
             staging::set_cache(&bench.dataset, 0..self.size().unwrap_or(0), job.cache == Cache::Cold, remote, emit)?;
@@ -110,6 +110,9 @@ impl<'a> Setup<'a> {
         let drained = printout.drain();
         printout.news().into_iter().for_each(&mut *emit);
         let complete = has_ended && ending == Ending::Finished && exit_status.is_none_or(|status| status == 0);
+        if let Some((out, source)) = job.out.as_ref().zip(watcher.tree.source()) {
+            refuse_inputs(out, &[source.path])?;
+        }
         let mut measured =
             self.report(job, watcher, started, complete, exit_status.filter(|_| ending == Ending::Finished));
         measured.report.ending = ending;

@@ -49,7 +49,10 @@ impl Draft {
             let file = File::options().write(true).open(path).map_err(failed)?;
             return Ok(Self { file, path: path.to_owned(), meanwhile: Meanwhile::InPlace, replace });
         }
-        if existing.is_some() && !replace {
+        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        if existing.is_none() && (path.is_symlink() || names_folder) {
+            return Err(failed(io::ErrorKind::NotFound.into()));
+        } else if existing.is_some() && !replace {
             let name = printable_path(path);
             return Err(Problem::usage(Field::Out, format!("{name} exists. Add --force to replace it.")));
         }

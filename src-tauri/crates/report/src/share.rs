@@ -49,6 +49,9 @@ impl Report {
             }
         }
         self.result.output_preview.clear();
+        for file in self.result.malformed_at.iter_mut().filter_map(|place| place.file.as_mut()) {
+            *file = bare(file.as_ref()).to_string_lossy().into_owned();
+        }
         self.result
             .tallies
             .values_mut()

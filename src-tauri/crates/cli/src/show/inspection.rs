@@ -5,6 +5,8 @@ use console::Term;
 
 use super::page::Page;
 
+const MOST_COLUMNS: usize = 200;
+
 pub fn inspection(inspection: &Inspection, term: &Term) -> String {
     let (input, mut page) = (&inspection.input, Page::on(term));
     page.fact("File", &input.name);
@@ -17,8 +19,10 @@ pub fn inspection(inspection: &Inspection, term: &Term) -> String {
     let device = input.storage.as_ref().map(|storage| format!("{}, {}", storage.device, storage.file_system));
     page.fact("Device", device.as_deref().unwrap_or("unavailable"));
     if let Some(header) = &input.header {
-        let numbered: Vec<_> = header.iter().zip(1..).map(|(name, number)| format!("{number}:{name}")).collect();
-        page.fact("Columns", &numbered.join("  "));
+        let numbered: Vec<_> =
+            header.iter().zip(1..=MOST_COLUMNS).map(|(name, number)| format!("{number}:{name}")).collect();
+        let more = if header.len() > MOST_COLUMNS { "  … (--json has them all)" } else { "" };
+        page.fact("Columns", &(numbered.join("  ") + more));
     }
     if !inspection.fields.is_empty() {
         page.fact("Fields", &inspection.fields.join("  "));

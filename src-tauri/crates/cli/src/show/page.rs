@@ -49,14 +49,15 @@ impl Page {
         let width_of =
             |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| measure_text_width(cell)).max();
         let widths: Vec<_> = (0..).map_while(width_of).map(|width| width.min(WIDEST_CELL)).collect();
+        let is_number = |cell: &String| cell.bytes().all(|byte| b"0123456789,.-".contains(&byte));
+        let has_numbers =
+            |column| rows.len() > 1 && rows.iter().filter_map(|row| row.get(column)).skip(1).all(is_number);
+        let alignments: Vec<_> = (0..widths.len())
+            .map(|column| if has_numbers(column) { Alignment::Right } else { Alignment::Left })
+            .collect();
         for row in &rows {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-                let is_number = rows
-                    .iter()
-                    .filter_map(|row| row.get(column))
-                    .skip(1)
-                    .all(|cell| cell.bytes().all(|byte| b"0123456789,.-".contains(&byte)));
-                let alignment = if is_number && rows.len() > 1 { Alignment::Right } else { Alignment::Left };
+                let alignment = alignments[column];
                 let whole =
                     column + 1 == widths.len() && alignment == Alignment::Left || measure_text_width(cell) == *width;
                 if whole { cell.into() } else { pad_str(cell, *width, alignment, Some("…")) }

@@ -8,9 +8,6 @@ use super::{Found, Records, lines, number};
 use crate::simd::{BLOCK, Block, below};
 use crate::text::Text;
 
-/// The length of `[17/Jun/2007:21:37:17 -0700]`.
-const USUAL_TIME: usize = 28;
-
 /// The fields of one line, as they are written.
 pub struct Request<'a> {
     pub client: Text<'a>,
@@ -69,6 +66,15 @@ impl<'a, S: Simd> Line<'a, S> {
         Some(from..at)
     }
 
+    #[inline(always)]
+    fn last_bracket(self, within: Range<usize>) -> Option<usize> {
+        let from = within.end.saturating_sub(BLOCK).max(within.start);
+        match Block::at(self.simd, self.bytes, from, 0).eq(b'[') & below(within.end - from) {
+            0 => memchr::memrchr(b'[', &self.bytes[within.start..from]).map(|at| within.start + at),
+            brackets => Some(from + brackets.ilog2() as usize),
+        }
+    }
+
     /// The client, given the fields before the time, each with the space after it.
     #[inline(always)]
     fn client(self, fields: Range<usize>) -> Option<Range<usize>> {
@@ -93,9 +99,7 @@ impl<'a, S: Simd> Line<'a, S> {
         while !line[start..quote].ends_with(b"] ") {
             quote = self.find(quote + 1, b'"', b'"')?;
         }
-        let before = &line[start..quote - 1];
-        let usual = before.len().checked_sub(USUAL_TIME).filter(|at| before[*at] == b'[');
-        let time = start + usual.or_else(|| memchr::memrchr(b'[', before))?;
+        let time = self.last_bracket(start..quote)?;
         let client = self.client(start..time)?;
         let request = self.quoted(quote + 1)?;
         let [b' ', status @ .., b' '] = *line[request.end + 1..].first_chunk::<5>()? else { return None };

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use chokepoint_report::{Format, Job};
+use chokepoint_report::{Format, Job, Result};
 use fearless_simd::{Level, dispatch};
 
 use super::head::Head;
 use crate::format::csv::dialect::Split;
+use crate::format::prefixed::PREFIX;
 use crate::format::table::Table;
 use crate::format::{Found, Records, bsv, json, lines, log, maf, psv};
 
@@ -34,7 +35,15 @@ pub fn when_empty(path: &Path, job: &Job) -> Format {
     candidates.find(|format| job.transform.suits(*format)).unwrap_or(Format::Lines)
 }
 
-pub fn format(head: &Head, job: &Job) -> Format {
+pub fn format(head: &mut Head, job: &Job) -> Result<Format> {
+    // A binary table is told from its first frame, which may be longer than the first lines of any text.
+    if let Some(&[low, middle, high, 0]) = head.text().first_chunk() {
+        while head.len() < PREFIX + u32::from_le_bytes([low, middle, high, 0]) as usize && head.grow()? {}
+    }
+    Ok(by_content(head, job))
+}
+
+fn by_content(head: &Head, job: &Job) -> Format {
     let named = named_format(head.path);
     let text = Records::of(head.whole_lines(), head.newline);
     let mostly_sound = |read: &dyn Fn(&mut Found)| {

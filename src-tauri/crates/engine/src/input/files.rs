@@ -6,6 +6,8 @@ use chokepoint_report::{Field, Problem, Result, plural, printable_path};
 
 /// Files are looked at on this many threads at once, since on a cold disk each costs a wait.
 const THREADS: usize = 8;
+const TINY: u64 = 4096;
+const FIRST_FEW: usize = 100;
 
 pub fn short_name(path: &Path) -> String {
     match path.file_name().unwrap_or(path.as_os_str()).to_string_lossy() {
@@ -48,6 +50,13 @@ pub fn list(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
         _ if files.is_empty() => Err(Problem::usage(Field::Files, "Name a file to read.")),
         _ => Ok(files),
     }
+}
+
+/// The largest of the first few files, if the very first is tiny.
+pub fn more_telling(paths: &[PathBuf]) -> Option<&PathBuf> {
+    let size = |path: &&PathBuf| path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
+    let first = size(&paths.first()?).filter(|size| *size < TINY)?;
+    paths.iter().take(FIRST_FEW).max_by_key(size).filter(|largest| size(largest) > Some(first))
 }
 
 /// What `look` gives for each item, in order, or its first error.

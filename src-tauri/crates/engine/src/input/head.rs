@@ -43,6 +43,10 @@ impl<'a> Head<'a> {
         self.text().len()
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.complete && self.text().trim_ascii().is_empty()
+    }
+
     pub fn name(&self) -> String {
         printable_path(self.path)
     }

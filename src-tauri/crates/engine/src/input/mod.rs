@@ -7,23 +7,22 @@ mod foreign;
 mod head;
 mod inspect;
 mod pipe;
+mod settle;
 mod shard;
 mod window;
 
 use std::path::Path;
 
-use chokepoint_report::{Bytes, Field, Format, Input, Job, Problem, Result, Transform, printable};
+use chokepoint_report::{Bytes, Field, Format, Input, Job, Problem, Result, plural, printable};
 pub use decode::damaged;
-pub use files::short_name;
-use files::{list, side_by_side};
+use files::{list, short_name, side_by_side};
 pub use foreign::refusal;
-use head::{FIRST_MIB, Head};
 pub use pipe::Pipe;
+use shard::Prelude;
 pub use shard::Shard;
 
-use crate::format::csv::dialect::{FIRST_ROWS, Split};
-use crate::format::table::{OwnedRow, Table};
-use crate::format::{Found, Framing, Records, bsv, csv, lines, maf, psv};
+use crate::format::table::Table;
+use crate::format::{Framing, Records, bsv, csv, lines, maf, psv};
 
 #[derive(Clone)]
 pub struct Dataset {
@@ -41,6 +40,8 @@ pub struct Dataset {
     pub(crate) foreign: Option<&'static str>,
     name: String,
     has_folder: bool,
+    /// The shard that the format was told from, and then that which gave the header.
+    settled_by: Option<String>,
     /// The first records.
     sample: Vec<u8>,
     pub(crate) notices: Vec<String>,
@@ -65,10 +66,15 @@ impl Dataset {
             foreign: None,
             name,
             has_folder: paths != job.files,
+            settled_by: None,
             sample: Vec::new(),
             notices: Vec::new(),
         };
-        // The first shard with anything in it settles the format for all.
+        // A first shard of a few lines may be too little to tell the format from.
+        if let Some(path) = files::more_telling(&paths) {
+            Shard::open(path, job, |head| dataset.settle(head, job).map(|_| Prelude::default()))?;
+        }
+        // The first shard with anything in it gives the header for all.
         let (mut rest, mut settled) = (&paths[..], false);
         while !settled && let [path, others @ ..] = rest {
             let shard = Shard::open(path, job, |head| {
@@ -80,109 +86,11 @@ impl Dataset {
         }
         let opened = side_by_side(rest, |path| Shard::open(path, job, |head| dataset.find_records(head, job)))?;
         dataset.shards.extend(opened);
+        if let titles @ 1.. = dataset.shards.iter().map(|shard| shard.titles).sum() {
+            let header = if dataset.shards.len() > 1 { "the files' headers" } else { "the header" };
+            dataset.notices.insert(0, format!("Skipped {} above {header}.", plural(titles, "title row")));
+        }
         Ok(dataset)
-    }
-
-    /// Takes the format, dialect and header from this shard. False if it is blank, and so says nothing.
-    fn settle(&mut self, head: &mut Head, job: &Job) -> Result<bool> {
-        head.reach_lines(200)?;
-        if head.text().trim_ascii().is_empty() && head.complete {
-            return Ok(false);
-        }
-        self.foreign = foreign::identify(head, job.format);
-        if self.foreign.is_some() {
-            self.format = Format::Lines;
-            return Ok(true);
-        }
-        self.format = job.format.unwrap_or_else(|| detect::format(head, job));
-        if self.format == Format::Csv {
-            let split = loop {
-                let split = match job.delimiter {
-                    Some(_) => Split::by(self.delimiter, head.text(), head.complete, FIRST_ROWS),
-                    None => Split::detect(head.text(), head.complete),
-                };
-                if split.is_full() || head.len() >= FIRST_MIB || !head.grow()? {
-                    break split;
-                }
-            };
-            (self.delimiter, self.has_titles) = (split.delimiter, split.agreement > 0.0 && !job.no_header);
-            self.notices.extend(split.remarks(self.has_titles, job.no_header));
-        }
-        if self.reads_rows(job) {
-            let rows = self.first_rows(head, job, FIRST_ROWS)?;
-            self.width = rows.first().map_or(0, OwnedRow::width);
-            self.widest = rows.iter().map(OwnedRow::width).max().unwrap_or(0);
-            self.header = rows.first().filter(|_| !job.no_header).map(|row| row.cells().map(Vec::from).collect());
-        }
-        let start = self.find_records(head, job)?.start;
-        self.sample = head.text()[start..].to_vec();
-        Ok(true)
-    }
-
-    fn reads_rows(&self, job: &Job) -> bool {
-        self.format.is_table() && !matches!(job.transform, Transform::Read | Transform::Grep)
-    }
-
-    /// The table's first rows, from its header on. Reads more of the file, and more rows than `most`, until it has one.
-    fn first_rows(&self, head: &mut Head, job: &Job, mut most: usize) -> Result<Vec<OwnedRow>> {
-        loop {
-            let (rows, titles) = match self.format {
-                Format::Csv => {
-                    let split = Split::by(self.delimiter, head.text(), head.complete, most);
-                    let titles = if self.has_titles { split.titles() } else { Some(0) };
-                    let settled = most == FIRST_ROWS && (head.complete || split.is_full() || head.len() >= FIRST_MIB);
-                    (split.rows, titles.or(settled.then_some(0)))
-                }
-                _ => (Table::new(self.format, b',', 0).first_rows(head.text(), most), Some(0)),
-            };
-            if let Some(titles) = titles.filter(|titles| *titles < rows.len()) {
-                return Ok(rows.into_iter().skip(titles).collect());
-            }
-            if std::mem::replace(&mut most, FIRST_ROWS) == FIRST_ROWS && !head.grow()? {
-                // A binary table with no row to be read is broken, and the run will say where.
-                let fine = head.complete || job.no_header || self.format != Format::Csv;
-                return if fine {
-                    Ok(Vec::new())
-                } else {
-                    Err(head.too_long("first row", "--no-header or --format lines"))
-                };
-            }
-        }
-    }
-
-    /// Where the records begin in this shard's text.
-    fn find_records(&self, head: &mut Head, job: &Job) -> Result<shard::Prelude> {
-        let mut prelude = shard::Prelude::default();
-        if job.transform != Transform::Read
-            && self.foreign.is_none()
-            && let Some(kind) = foreign::by_signature(head).filter(|_| job.format != Some(Format::Lines))
-        {
-            return Err(foreign::refusal(&head.name(), kind));
-        }
-        let Some(expected) = self.header.as_ref().filter(|_| self.reads_rows(job)) else { return Ok(prelude) };
-        let Some(header) = self.first_rows(head, job, 1)?.into_iter().next() else { return Ok(prelude) };
-        let is_same = |(own, other): (&[u8], &Vec<u8>)| own.trim_ascii().eq_ignore_ascii_case(other.trim_ascii());
-        if header.width() != expected.len() || !header.cells().zip(expected).all(is_same) {
-            let message = format!(
-                "The header of {} differs from that of the first file, so they are not parts of one table. \
-                 Leave it out, or add --no-header if the files have no headers.",
-                head.name()
-            );
-            return Err(Problem::failure(message).at(Field::Files));
-        }
-        let text = head.text();
-        prelude.start = match self.format {
-            // The header shares the first block that has any rows, so the reader of that block skips it.
-            Format::Bsv => text.as_chunks::<4>().0.iter().take_while(|length| **length == [0; 4]).count() * 4,
-            Format::Psv => psv::ROWS.frame(text, 0).map_or(0, |frame| frame.end),
-            _ => header.end,
-        };
-        if self.format != Format::Bsv {
-            let (mut found, start) = (Found::default(), if self.format == Format::Csv { header.start } else { 0 });
-            let _ = self.table().each_row(Records::of(&text[start..prelude.start], b'\n'), &mut found, |_| Ok(()));
-            prelude.faulty_header = (found.malformed > 0).then_some(start);
-        }
-        Ok(prelude)
     }
 
     pub(crate) fn table(&self) -> Table {
@@ -191,6 +99,16 @@ impl Dataset {
 
     pub fn name(&self) -> String {
         printable(&self.name)
+    }
+
+    /// A shard's name, with its folder only if another has the same.
+    pub(crate) fn shard_name(&self, shard: &Shard) -> String {
+        let is_namesake = |other: &Shard| other.path.file_name() == shard.path.file_name() && other.path != shard.path;
+        if self.shards.iter().any(is_namesake) {
+            shard.path.to_string_lossy().into_owned()
+        } else {
+            short_name(&shard.path)
+        }
     }
 
     /// Whether any file has been changed, replaced or removed since it was opened.

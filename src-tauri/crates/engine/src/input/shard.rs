@@ -34,6 +34,7 @@ pub struct Shard {
     pub records_start: u64,
     /// The offset of a header that is malformed.
     pub faulty_header: Option<u64>,
+    pub titles: u64,
 }
 
 /// What stands before a shard's records, as indexes into [`Head::text`].
@@ -41,6 +42,7 @@ pub struct Shard {
 pub struct Prelude {
     pub start: usize,
     pub faulty_header: Option<usize>,
+    pub titles: u64,
 }
 
 /// A reader's first bytes, and the reader with them put back.
@@ -106,6 +108,7 @@ impl Shard {
             line_ending,
             text_start,
             records_start: text_start + prelude.start as u64,
+            titles: prelude.titles,
             faulty_header: prelude.faulty_header.map(|at| text_start + at as u64),
         })
     }

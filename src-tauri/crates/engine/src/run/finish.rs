@@ -5,7 +5,7 @@ use std::time::Instant;
 use chokepoint_report::{Bytes, Field, IoMode, Outcome, Pipeline, Place, Problem, Result, printable, printable_path};
 
 use super::Run;
-use crate::input::{self, short_name};
+use crate::input;
 use crate::source::gate::Status;
 use crate::source::lost_pages;
 
@@ -37,7 +37,7 @@ impl Run {
             && (settled || plan.reports.tallies.is_empty());
         let mut notices = std::mem::take(&mut *shared.notices.lock());
         if let Some(shard) = plan.dataset.changed() {
-            let name = printable(&short_name(&shard.path));
+            let name = printable(&plan.dataset.shard_name(shard));
             notices.push(format!("{name} changed during the run. Only as much as it held at the start was read."));
         }
         match self.draft.take() {
@@ -53,7 +53,7 @@ impl Run {
             pass.malformed_in.iter().zip(&pass.found.malformed_at).filter(|_| reports.malformed).collect();
         malformed.sort();
         let place = |&(shard, offset): &(&usize, &u64)| Place {
-            file: (shards.len() > 1).then(|| short_name(&shards[*shard].path)),
+            file: (shards.len() > 1).then(|| plan.dataset.shard_name(&shards[*shard])),
             offset: *offset,
         };
         let output = output.filter(|_| plan.job.transform.writes_output());

@@ -71,7 +71,7 @@ fn fields(line: &[u8]) -> Option<([&[u8]; 4], u64)> {
 
 fn agrees(input: &[u8], settings: &Job) {
     static GET: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s-u)^GET(?:$| (.*?)(?: HTTP/[^ ]*)?$)").unwrap());
-    let input = [b"\n", input].concat();
+    let input = [b"#\n", input].concat();
     let lines: Vec<_> = split(&input)
         .into_iter()
         .filter(|(_, line)| line.iter().any(|byte| !b" \t\r\x0b\x0c".contains(byte)))
@@ -117,6 +117,13 @@ proptest! {
     fn logs_give_the_wide_finder_report(input in logs(), settings in settings(PIPELINES)) {
         agrees(&input, &settings);
     }
+}
+
+#[test]
+fn a_bracket_before_the_time_does_not_start_it() {
+    let line = b"[::1] - - [2024-03-03T10:00] \"GET /a HTTP/1.1\" 200 7\n";
+    let result = run(line, &Job { threads: Some(1), ..Job::default() }, &["--transform", "top-requests"]).result;
+    assert_eq!(result.tallies["clients"].top[0].key, "[::1]");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn sequence<'a>(words: &[&'a [u8]]) -> Option<(&'a [u8], u64, u64)> {
 }
 
 fn agrees(input: &[u8], settings: &Job) {
-    let (input, mut blocks) = ([b"\n", input].concat(), Vec::<(u64, Vec<_>)>::new());
+    let (input, mut blocks) = ([b"#\n", input].concat(), Vec::<(u64, Vec<_>)>::new());
     for (offset, line) in split(&input) {
         let words: Vec<_> =
             line.split(|byte| b" \t\r\x0b\x0c".contains(byte)).filter(|word| !word.is_empty()).collect();

@@ -161,6 +161,14 @@ impl Job {
         self.chunk.and_then(Chunk::fixed).unwrap_or(DEFAULT_CHUNK)
     }
 
+    /// What must not be written over: the files, and any that a launched program's arguments name.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let named = self.program.iter().flat_map(|program| {
+            program.command.iter().map(|word| program.folder.clone().unwrap_or_default().join(word))
+        });
+        self.files.iter().cloned().chain(named.filter(|path| path.is_file())).collect()
+    }
+
     pub fn top_keys(&self) -> usize {
         self.top.unwrap_or(DEFAULT_TOP) as usize
     }

@@ -48,10 +48,10 @@ impl Split {
         self.rows.iter().position(|row| row.cells().skip(1).any(|cell| !cell.is_empty()))
     }
 
-    /// What the user should know about the rows taken as titles and header.
+    /// What the user should know about the header and the rows after it.
     pub fn remarks(&self, has_titles: bool, no_header: bool) -> Vec<String> {
         let titles = self.titles().filter(|_| has_titles).unwrap_or(0);
-        let skipped = format!("Skipped {} above the header.", plural(titles as u64, "title row"));
+
         let header = self.rows.get(titles).map_or(0, |row| row.width());
         let narrow = format!(
             "The header has {} but most rows have {}. If it is a title and not the header, pass over it with --skip.",
@@ -67,11 +67,7 @@ impl Split {
             if hollow == 1 { "is a row".to_owned() } else { format!("are {hollow} rows") }
         );
         let is_table = self.agreement > 0.5;
-        let remarks = [
-            (titles > 0, skipped),
-            (is_table && !no_header && header < self.width, narrow),
-            (is_table && hollow > 0, kept),
-        ];
+        let remarks = [(is_table && !no_header && header < self.width, narrow), (is_table && hollow > 0, kept)];
         remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect()
     }
 }
