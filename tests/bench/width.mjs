@@ -55,11 +55,12 @@ async function rivals({ flags, answer, peers }, path, slowest) {
 async function transforms({ format, name, path, size, rounds }) {
   const [usual, small] = [sample(format, USUAL[format], "100MiB", 2), shaped(format, name, "1KB")];
   const [figures, slow, ratios] = [[], [], []];
-  load(usual);
   for (const [at, job] of jobsFor(format, SHAPES[format][name].column).entries()) {
     const flags = [...job.flags, "--format", format];
     const checked = size === "10GiB" ? [shaped(format, name, "100MiB"), OUT_OF_REACH] : [path, Infinity];
     const peers = await rivals({ ...job, flags }, ...checked);
+    load(usual);
+    load(path);
     const usualRate = () => run(usual, jobsFor(format)[at].flags).report.summary.bytes_per_s;
     const [startUp, usually] = await interleaved([() => run(small, flags).seconds, usualRate], 3);
     const clocks = [];

@@ -6,10 +6,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { built } from "../../scripts/shell.mjs";
 import { desktop, openWindow } from "../window/harness.mjs";
 import { stretched } from "../window/recordings.mjs";
-import { median, quantile, sample, tableHead, tableRow } from "./measure.mjs";
+import { chokepoint, median, quantile, sample, tableHead, tableRow } from "./measure.mjs";
 
 const SETTLE_S = 3;
 const MEASURE_S = 15;
+const RUN_S = 10;
 
 const proc = (path) => readFileSync(`/proc/${path}`, "utf8");
 
@@ -105,8 +106,31 @@ async function liveCost() {
   }
 }
 
+/** A job's rate in a window that is open already, and through the CLI while that window is idle. */
+async function rateBesideCli(rounds) {
+  const file = sample("csv", "words", "100MiB", 2);
+  tableHead("Job", "Rate in the window over the CLI's", "CPU time that it gets, likewise");
+  for (const flags of ["--transform select --columns 3,7", "--transform tally --column 3", "--sim-cpu 500MB/s"]) {
+    const args = [file, "--transform", "parse", ...flags.split(" "), "--cache", "warm", "--duration", `${RUN_S}s`];
+    const screen = await desktop();
+    const window = await openWindow(screen, args);
+    const ratios = [];
+    for (let round = 0; round < rounds; round++) {
+      await window.start();
+      await sleep(RUN_S * 1000 + 1500);
+      const shown = JSON.parse(readFileSync(join(screen.history, readdirSync(screen.history).sort().at(-1)))).summary;
+      const plain = chokepoint("run", args).report.summary;
+      const cores = ({ user_s, system_s, wall_s }) => (user_s + system_s) / wall_s;
+      ratios.push([shown.bytes_per_s / plain.bytes_per_s, cores(shown) / cores(plain)]);
+    }
+    await window.close();
+    screen.close();
+    tableRow(`\`${flags}\``, ...[0, 1].map((at) => median(ratios.map((pair) => pair[at])).toFixed(3)));
+  }
+}
+
 export default async function window({ only, rounds }) {
-  for (const part of [firstUse, largeReports, liveCost].filter(({ name }) => only.test(name))) {
+  for (const part of [firstUse, largeReports, liveCost, rateBesideCli].filter(({ name }) => only.test(name))) {
     await part(rounds);
     console.log();
   }

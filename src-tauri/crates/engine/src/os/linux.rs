@@ -1,7 +1,7 @@
 //! What only Linux can do.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, IoSliceMut};
 use std::num::NonZero;
 use std::ops::Range;
 use std::os::unix::fs::OpenOptionsExt;
@@ -9,6 +9,7 @@ use std::path::Path;
 
 use memmap2::{Mmap, MmapMut};
 use rustix::fs::{Advice, OFlags, fadvise};
+use rustix::io::{ReadWriteFlags, preadv2};
 
 pub fn thread_id() -> Option<u32> {
     Some(rustix::thread::gettid().as_raw_nonzero().get().cast_unsigned())
@@ -25,6 +26,12 @@ pub fn open_direct(path: &Path) -> io::Result<File> {
 
 pub fn expect_sequential(file: &File) {
     let _ = fadvise(file, 0, None, Advice::Sequential);
+}
+
+/// Fills `buffer` from the page cache, and says whether all of it was there.
+pub fn read_cached(file: &File, buffer: &mut [u8], offset: u64) -> bool {
+    let wanted = buffer.len();
+    preadv2(file, &mut [IoSliceMut::new(buffer)], offset, ReadWriteFlags::NOWAIT) == Ok(wanted)
 }
 
 /// Drops a range from the page cache. Dirty pages would stay, so they are flushed first.

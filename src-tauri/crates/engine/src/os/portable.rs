@@ -30,6 +30,10 @@ pub fn open_direct(path: &Path) -> io::Result<File> {
 
 pub fn expect_sequential(_: &File) {}
 
+pub fn read_cached(_: &File, _: &mut [u8], _: u64) -> bool {
+    false
+}
+
 /// macOS drops the pages of a map that is invalidated.
 #[cfg(unix)]
 #[allow(unsafe_code)]

@@ -10,7 +10,7 @@ use crate::format::Survey;
 use crate::meter::Meter;
 use crate::shared::Shared;
 use crate::source::Chunk;
-use crate::source::cursor::Claim;
+use crate::source::cursor::{Claim, Span};
 use crate::source::fetch::Fetcher;
 use crate::stitch::{self, Batch, Stitcher};
 use crate::worker::Worker;
@@ -21,7 +21,16 @@ const MOST_HELD: usize = 2;
 /// Takes chunks in any order, stitches them in input order, and gives each batch back to the worker that read it.
 struct Relay {
     line: Mutex<Line>,
-    bells: Vec<Condvar>,
+    posts: Vec<Post>,
+}
+
+/// One worker's.
+#[derive(Default)]
+#[repr(align(128))]
+struct Post {
+    bell: Condvar,
+    /// The last span that it claimed, unless another worker has taken that over.
+    reading: Mutex<Option<Span>>,
 }
 
 #[derive(Default)]
@@ -37,18 +46,33 @@ struct Line {
 /// A worker's chunk, or `None` if it could not read it.
 type Arrival = (usize, Option<(Survey, Chunk)>);
 
+impl Line {
+    fn has_nothing_for(&self, worker: usize) -> bool {
+        !self.broken && self.ready.get(&worker).is_none_or(VecDeque::is_empty)
+    }
+}
+
 impl Relay {
+    /// A worker that loses its core in the middle of a read would hold up all the others. So one that would have to wait
+    /// reads that span too, if it is in the page cache, and the first copy to arrive is used.
+    fn take_over(&self, index: usize, fetcher: &mut Fetcher, shared: &Shared, meter: &Meter) -> Option<Chunk> {
+        let awaited = Some(meter.lock(&self.line, State::PeerWait)).filter(|line| line.has_nothing_for(index))?.next;
+        let mut posts = self.posts.iter().take(shared.threads());
+        let span = posts.find_map(|post| post.reading.try_lock()?.take_if(|span| span.extent.number == awaited))?;
+        fetcher.fetch_again(&span, shared.plan.first_byte(span.extent.shard))
+    }
+
     fn deliver(&self, line: &mut Line, number: u64, arrival: Arrival, shared: &Shared) {
         let mut next = if number == line.next { Some(arrival) } else { line.early.insert(number, arrival) };
         while let Some((owner, chunk)) = next {
             let Some(Ok(batch)) = chunk.map(|(survey, chunk)| line.stitcher.stitch(shared, chunk, survey)) else {
                 line.broken = true;
                 shared.sink.give_up_from(line.next);
-                self.bells.iter().for_each(|bell| _ = bell.notify_one());
+                self.posts.iter().for_each(|post| _ = post.bell.notify_one());
                 return;
             };
             line.ready.entry(owner).or_default().push_back(batch);
-            self.bells[owner].notify_one();
+            self.posts[owner].bell.notify_one();
             line.next += 1;
             next = line.early.remove(&line.next);
         }
@@ -56,7 +80,7 @@ impl Relay {
 }
 
 pub fn crew() -> Crew {
-    Crew::new(Relay { line: Mutex::default(), bells: (0..MAX_THREADS).map(|_| Condvar::new()).collect() }, work)
+    Crew::new(Relay { line: Mutex::default(), posts: (0..MAX_THREADS).map(|_| Post::default()).collect() }, work)
 }
 
 fn work(relay: &Relay, index: usize, shared: &Shared, meter: &Meter) {
@@ -68,25 +92,33 @@ fn work(relay: &Relay, index: usize, shared: &Shared, meter: &Meter) {
             shared.wait_out_giants(meter);
         }
         let may_read = held == 0 || (held < MOST_HELD && index < shared.threads() && !shared.holds_giants());
-        let arrival = match if may_read { shared.claim(meter) } else { Claim::End } {
+        let read = match if may_read { shared.claim(meter) } else { Claim::End } {
             Claim::Span(span) => {
-                let chunk = fetcher.fetch(&span, shared.plan.first_byte(span.extent.shard)).ok();
-                meter.enter(State::Processing);
-                held += 1;
-                Some((span.extent.number, chunk.map(|chunk| (stitch::survey(&shared.plan, &chunk), chunk))))
+                *relay.posts[index].reading.lock() = fetcher.may_fetch_again(&span).then(|| span.clone());
+                Some((span.extent.number, fetcher.fetch(&span, shared.plan.first_byte(span.extent.shard)).ok()))
             }
-            _ if held > 0 => None,
+            _ if held > 0 => {
+                relay.take_over(index, &mut fetcher, shared, meter).map(|chunk| (chunk.extent.number, Some(chunk)))
+            }
             Claim::Closed(mark) => {
                 shared.wait_at_gate(mark, meter);
                 continue;
             }
             Claim::End => return worker.merge(),
         };
+        meter.enter(State::Processing);
+        let surveyed = |chunk| (stitch::survey(&shared.plan, &chunk), chunk);
+        let arrival = read.map(|(number, chunk)| (number, chunk.map(surveyed)));
         let mut line = meter.lock(&relay.line, State::PeerWait);
-        let is_idle = |line: &mut Line| !line.broken && line.ready.get(&index).is_none_or(VecDeque::is_empty);
         match arrival {
-            Some((number, chunk)) => relay.deliver(&mut line, number, (index, chunk), shared),
-            None => meter.during(State::PeerWait, || relay.bells[index].wait_while(&mut line, is_idle)),
+            Some((number, _)) if number < line.next => {}
+            Some((number, chunk)) => {
+                held += 1;
+                relay.deliver(&mut line, number, (index, chunk), shared);
+            }
+            None => meter.during(State::PeerWait, || {
+                relay.posts[index].bell.wait_while(&mut line, |line| line.has_nothing_for(index));
+            }),
         }
         std::mem::swap(line.ready.entry(index).or_default(), &mut batches);
         held = if line.broken { 0 } else { held - batches.len() };

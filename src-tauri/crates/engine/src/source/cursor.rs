@@ -37,6 +37,7 @@ pub struct Region {
 }
 
 /// A stretch of stored bytes that one thread is to read. For a pipe it is empty, and stands for all that will come.
+#[derive(Clone)]
 pub struct Span {
     pub extent: Extent,
     pub handle: Arc<Handle>,

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chokepoint_report::{Bytes, Field, IoMode, Problem, State, grouped, printable_path};
 
@@ -17,6 +17,7 @@ use crate::transform::Needs;
 
 /// No read call asks for more than this, so that a stop is noticed soon.
 const LARGEST_CALL: usize = 16 << 20;
+const LARGEST_AGAIN: u64 = 1 << 20;
 const CACHE_LINE: usize = 64;
 /// The meter hears of read calls after this many, or at the end of the chunk.
 const CALLS_BETWEEN_REPORTS: u64 = 1024;
@@ -85,6 +86,22 @@ impl<'a> Fetcher<'a> {
         }
         let read_at = self.meter.add_read((at - reported) as u64, calls);
         Ok(Chunk::new(extent, Memory::Buffer(buffer), lead, first, read_at))
+    }
+
+    /// Whether reading this span twice would be cheap, and would not spoil what the job sets out to measure.
+    pub fn may_fetch_again(&self, span: &Span) -> bool {
+        let is_plain = self.shared.plan.job.io == IoMode::Read && self.shared.sim_disk().is_none();
+        is_plain && span.extent.len <= LARGEST_AGAIN.min(self.call_size() as u64)
+    }
+
+    /// A span that another thread is fetching, if all of it is in the page cache. Only that thread counts the bytes.
+    pub fn fetch_again(&mut self, span: &Span, first: u64) -> Option<Chunk> {
+        let (extent, lead) = (span.extent, span.extent.offset as usize % PAGE);
+        self.meter.enter(State::Reading);
+        let file = span.handle.file(&self.shared.plan.dataset.shards[extent.shard].path, IoMode::Read).ok()?;
+        let mut buffer = self.buffer(extent, lead + extent.len as usize).ok()?;
+        let is_whole = os::read_cached(file, &mut buffer[lead..lead + extent.len as usize], extent.offset);
+        is_whole.then(|| Chunk::new(extent, Memory::Buffer(buffer), lead, first, Instant::now()))
     }
 
     /// The most that one read call may ask for.
