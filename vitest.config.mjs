@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 // A shared machine now and then really does starve a job, and the verdict rightly says so. Nothing else is tried again.
-const retry = { count: 2, delay: 3000, condition: /starved|get no core/ };
+const retry = { count: 2, delay: 3000, condition: /starved|get no core|has work for/ };
 
 const project = (name, include, testTimeout, env = {}) => ({
   test: { name, include: [include], env, retry, testTimeout, hookTimeout: Math.max(testTimeout, 60_000) },

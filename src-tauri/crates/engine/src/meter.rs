@@ -18,6 +18,8 @@ pub struct Account {
     /// The wall time and CPU time of the stretches that were timed on both clocks.
     pub timed_wall: Times,
     pub timed_cpu: Times,
+    /// The thread's CPU clock as it last read it, and any computing since. For systems that do not tell another thread.
+    pub cpu_s: Option<f64>,
     /// Input that has been through the transform, decoded and as it is stored.
     pub bytes: u64,
     pub stored: u64,
@@ -80,7 +82,11 @@ impl Meter {
         let inner = self.inner.lock();
         let mut account = inner.account;
         if !inner.resting {
-            account.wall[inner.state] += inner.since.elapsed().as_secs_f64();
+            let open = inner.since.elapsed().as_secs_f64();
+            account.wall[inner.state] += open;
+            if matches!(inner.state, State::Processing | State::Decoding | State::Merging) {
+                account.cpu_s = account.cpu_s.map(|time| time + open);
+            }
         }
         account
     }
@@ -97,7 +103,8 @@ impl Meter {
         inner.account.wall[left] += wall;
         inner.usual[left] += (wall - inner.usual[left]) / 8.0;
         let timed = inner.random.f64() * TIMED_EVERY < inner.usual[state];
-        let cpu = if timed || inner.cpu_since.is_some() { os::thread_cpu_time() } else { None };
+        let cpu = if timed || inner.cpu_since.is_some() || wall > TIMED_EVERY { os::thread_cpu_time() } else { None };
+        inner.account.cpu_s = cpu.map(|time| time.as_secs_f64()).or(inner.account.cpu_s);
         if let (Some(start), Some(end)) = (inner.cpu_since, cpu) {
             inner.account.timed_wall[left] += wall;
             inner.account.timed_cpu[left] += end.saturating_sub(start).as_secs_f64().min(wall);

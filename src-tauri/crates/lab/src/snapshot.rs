@@ -47,7 +47,7 @@ impl Snapshot {
                 wall: grown(account.wall, before.wall),
                 timed_wall: grown(account.timed_wall, before.timed_wall),
                 timed_cpu: grown(account.timed_cpu, before.timed_cpu),
-                cpu_s: os.map(|(cpu, _)| cpu),
+                cpu_s: os.map(|(cpu, _)| cpu).or(account.cpu_s.map(|now| (now - before.cpu_s.unwrap_or(0.0)).max(0.0))),
                 runnable_s: os.map_or(0.0, |(cpu, runnable)| runnable + around.stolen_from(cpu)),
                 from_cache: storage_read == Some(0),
                 piped: run.plan().dataset().stored_bytes().is_none(),
