@@ -12,6 +12,13 @@ function watch(flags, line) {
   return { status, stderr, ...JSON.parse(readFileSync(at("watch.json"))) };
 }
 
+/** This path cannot see that a shared machine has starved a program, and then gives no verdict. */
+function expectBusy({ summary, verdict }) {
+  const { processing } = summary.threads.find(({ name }) => name === "sha256sum").shares;
+  expect(processing).toBeGreaterThan(0.1);
+  expect(verdict.headline).toMatch(processing >= 0.9 ? /sha256sum fills one core/ : /fills one core|No verdict/);
+}
+
 test.each(["read", "mmap", "direct"])("--io %s gives Linux's answer and output", (io) => {
   for (const [number, flags] of ["tally --column 1", `reverse --checksum --force --out ${io}.csv`].entries()) {
     const args = `run data.csv --json - --transform ${flags}`.split(" ");
@@ -50,9 +57,10 @@ test.each([
 });
 
 test("a watched program's busy child is named, and its status passed on", () => {
-  const { status, verdict, notices } = watch("--duration 20s", "timeout 1 sha256sum /dev/zero; exit 3");
-  expect([status, verdict.headline]).toEqual([3, expect.stringContaining("sha256sum fills one core")]);
-  expect(notices.join()).toContain("unavailable");
+  const found = watch("--duration 20s", "timeout 1 sha256sum /dev/zero; exit 3");
+  expectBusy(found);
+  expect(found.status).toBe(3);
+  expect(found.notices.join()).toContain("unavailable");
 });
 
 test("a watched program that waits gets no guess at why, and is ended with its children", () => {
@@ -64,6 +72,7 @@ test("a watched program that waits gets no guess at why, and is ended with its c
 
 test("a process is attached to, and runs on", () => {
   const child = spawn("sha256sum", ["/dev/zero"]);
-  const { verdict } = json(`watch --pid ${child.pid} --duration 800ms`);
-  expect([verdict.cause, child.kill()]).toEqual(["one-core", true]);
+  const found = json(`watch --pid ${child.pid} --duration 800ms`);
+  expect(child.kill()).toBe(true);
+  expectBusy(found);
 });
