@@ -1,11 +1,10 @@
 // `npm run build`: the CLI and the window, in target/release.
-import { npmPackages, rust, SYSTEM, systemPackages } from "./setup.mjs";
+import { page, rust, SYSTEM, systemPackages } from "./setup.mjs";
 import { run } from "./shell.mjs";
 
 rust();
 systemPackages(SYSTEM.build);
-npmPackages();
-run("npx", ["vite", "build", "ui", "--logLevel", "warn"]);
+page();
 // One at a time, so that the CLI is the same program whether or not the window is built beside it.
 run("cargo", ["build", "--release", "--locked", "-p", "chokepoint"]);
 run("cargo", ["build", "--release", "--locked", "-p", "chokepoint-app"]);

@@ -1,7 +1,7 @@
 // `npm run check:systems`: type-checks and lints every crate for macOS and Windows. Nothing is linked or run.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { npmPackages, rust, rustLinters } from "./setup.mjs";
+import { page, rust, rustLinters, SYSTEM, systemPackages } from "./setup.mjs";
 import { root, run, succeeds } from "./shell.mjs";
 
 const TARGETS = ["aarch64-apple-darwin", "x86_64-pc-windows-msvc"];
@@ -23,8 +23,9 @@ function toolchain() {
 }
 
 const env = { ...process.env, PATH: [...toolchain(), process.env.PATH].join(delimiter) };
-npmPackages();
-run("npx", ["vite", "build", "ui", "--logLevel", "warn"]);
+// The shell's build compiles a resource file for Windows.
+systemPackages(SYSTEM.systems);
+page();
 for (const target of TARGETS) {
   const skipped = NATIVE.flatMap((name) => ["--config", `target.${target}.${name}.rustc-link-lib=[]`]);
   const where = ["--target", target, "--target-dir", "target/systems"];

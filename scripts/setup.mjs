@@ -22,6 +22,7 @@ export const SYSTEM = {
     [program("xz"), "xz-utils", "xz", "xz"],
     [program("pkill"), "procps", "procps-ng", "procps-ng"],
   ],
+  systems: [[program("llvm-rc"), "llvm", "llvm", "llvm"]],
   package: [[program("dpkg-shlibdeps"), "dpkg-dev", "dpkg-dev", "dpkg"]],
   install: [[program("desktop-file-validate"), "desktop-file-utils", "desktop-file-utils", "desktop-file-utils"]],
   bench: [
@@ -69,6 +70,12 @@ export function rustLinters() {
 export function npmPackages() {
   const changed = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (changed("node_modules/.package-lock.json") + 5000 < changed("package-lock.json")) run("npm", ["ci"]);
+}
+
+/** The shell embeds the page, so it cannot be compiled without one. */
+export function page() {
+  npmPackages();
+  run("npx", ["vite", "build", "ui", "--logLevel", "warn"]);
 }
 
 export const tool = (name) => join(root, "target/tools/bin", name);

@@ -1,4 +1,4 @@
-// Inputs of awkward shapes, which the generator does not make and the engine was not developed on.
+// Inputs of awkward shapes, which the generator does not make.
 import {
   appendFileSync,
   existsSync,

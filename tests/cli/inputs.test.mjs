@@ -137,6 +137,13 @@ describe("shards", () => {
     );
   });
 
+  test("headers that differ only in bytes that are not UTF-8 are not the same", () => {
+    const latin = (name, header) => file(name, Buffer.from(`${header}\n1,2\n`, "latin1"));
+    const [one, other, upper] = [latin("l1.csv", "xå,xö"), latin("l2.csv", "xö,xå"), latin("l3.csv", "Xå , Xö")];
+    expect(refusal(1, `run ${one} ${other}`)).toContain("header of l2.csv differs");
+    expect(result(`${one} ${upper}`).records).toBe(2);
+  });
+
   test("titles are counted in every file, even when the first has nothing else", () => {
     const titled = "Census\nof\ntowns\ntown;pop\n";
     file("titled/1.csv", titled);

@@ -34,7 +34,8 @@ test("a pipeline is watched, its slow stage named, and its output shown and save
   await patiently(window.verdict).toEqual({ bound: "cpu", cause: "one-core" });
   await patiently(() => window.fact("found")).toContain("reading data.csv");
   await window.finished();
-  expect(await window.text(".words")).toMatch(/gzip fills one core.*wait for it/);
+  // wc does so little that it is not always worth naming.
+  expect(await window.text(".words")).toMatch(/gzip fills one core.*; cat (waits|and wc wait) for it/);
   expect(await window.fact("Exit status")).toBe("0");
   expect(`${await window.text(".printout")}\n`).toBe(readFileSync(join(screen.home, "count.txt"), "utf8"));
 });

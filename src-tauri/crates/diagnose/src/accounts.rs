@@ -31,7 +31,7 @@ impl Ledger {
         let mut times: Times = State::ALL.into_iter().map(|state| (state, self.wall[state] - off[state])).collect();
         // Computing never sleeps, so its time off the CPU was all spent waiting for a core.
         let mut runnable = self.runnable_s;
-        for state in [State::Processing, State::Decoding, State::Merging] {
+        for state in State::ALL.into_iter().filter(|state| state.computes()) {
             runnable -= off[state];
             times[State::Runnable] += std::mem::take(&mut off[state]);
         }

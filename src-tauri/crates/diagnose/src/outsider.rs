@@ -29,6 +29,8 @@ const LOCKED_RUNTIMES: &[&str] = &["python", "pypy", "ruby"];
 const CALL_S: f64 = 0.3e-6;
 const BYTE_S: f64 = 0.1e-9;
 const STORED: (f64, f64) = (5e-6, 0.3e-9);
+/// User and system time are told in ticks this long.
+const TICK_S: f64 = 0.01;
 /// Kernel time beyond this many times those costs went on something else, such as page faults.
 const DEAREST: f64 = 8.0;
 /// Threads that keep at least this much of a core busy between them may be passing a lock round.
@@ -99,7 +101,8 @@ impl Past {
         let (usage, mut times) = (activity.usage, Times::default());
         let (cpu_s, ticks_s) = (usage.cpu_s.min(wall_s), self.user_s + self.system_s);
         let [reading, writing] = traffic_costs(usage);
-        let in_kernel = if ticks_s > 0.0 { cpu_s * self.system_s / ticks_s } else { cpu_s.min(reading + writing) };
+        // A light thread gets a tick or two, which land anywhere. What its calls usually cost counts as one more.
+        let in_kernel = (cpu_s * self.system_s + cpu_s.min(reading + writing) * TICK_S) / (ticks_s + TICK_S);
         let scale = (in_kernel / (reading + writing).max(f64::MIN_POSITIVE)).min(DEAREST);
         (times[State::Reading], times[State::Writing]) = (scale * reading, scale * writing);
         let is_collector = COLLECTORS.iter().any(|name| activity.name.starts_with(name));
@@ -212,6 +215,17 @@ mod tests {
         assert_eq!(beside(thread("reader", 0.99, Wait::Futex), pool(8, 0.2)), Cause::OneCore);
         assert_eq!(beside(thread("GC Thread", 0.8, Wait::Futex), pool(1, 0.2)), Cause::GarbageCollection);
         assert_eq!(beside(thread("reader", 0.02, Wait::Futex), pool(8, 0.01)), Cause::Idle);
+    }
+
+    #[test]
+    fn a_light_stage_waits_for_the_full_one_wherever_its_one_tick_lands() {
+        for (user_s, system_s) in [(0.0, 0.0), (0.01, 0.0), (0.0, 0.01)] {
+            let usage = Usage { cpu_s: 0.004, user_s, system_s, read_bytes: 20e6, ..Usage::default() };
+            let stages = [thread("gzip", 1.0, Wait::Peer), Activity { usage, ..thread("cat", 0.004, Wait::Peer) }];
+            let threads = Outsider::default().settle(&stages, 1.0, 2.0);
+            let verdict = diagnose(&Measurements { wall_s: 1.0, cores: 2.0, threads, ..Measurements::default() });
+            assert!(verdict.evidence[0].ends_with("cat waits for it."), "{verdict:?}");
+        }
     }
 
     #[test]

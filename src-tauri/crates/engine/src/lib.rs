@@ -13,6 +13,7 @@ mod pipeline;
 mod plan;
 mod run;
 mod shared;
+mod side_by_side;
 mod simd;
 mod sink;
 mod source;

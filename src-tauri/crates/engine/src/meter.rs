@@ -84,7 +84,7 @@ impl Meter {
         if !inner.resting {
             let open = inner.since.elapsed().as_secs_f64();
             account.wall[inner.state] += open;
-            if matches!(inner.state, State::Processing | State::Decoding | State::Merging) {
+            if inner.state.computes() {
                 account.cpu_s = account.cpu_s.map(|time| time + open);
             }
         }

@@ -83,8 +83,8 @@ impl Plan {
     pub fn check_memory(&self, threads: usize, chunk: Bytes) -> Result<()> {
         // Two chunks of input a thread, and as much again for output or for what a parser notes about them.
         let per_chunk = if self.needs == Needs::Records || self.job.transform.writes_output() { 2 } else { 1 };
-        let per_chunk = per_chunk
-            + if self.pipeline == Pipeline::LineReader { 1 + LINE_BYTES / self.dataset.mean_line() } else { 0 };
+        let per_chunk =
+            per_chunk + if self.pipeline == Pipeline::LineReader { 1 + LINE_BYTES / self.dataset.mean_line } else { 0 };
         let size = self.dataset.stored_bytes().filter(|_| self.dataset.is_seekable());
         let in_flight = 2 * threads as u64 * size.map_or(chunk.0, |size| size.min(chunk.0));
         let needed = per_chunk * size.filter(|_| !self.repeats).map_or(in_flight, |size| size.min(in_flight));

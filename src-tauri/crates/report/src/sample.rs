@@ -50,6 +50,11 @@ impl State {
         self < Self::StorageWait
     }
 
+    /// On a core and in no call that could sleep.
+    pub fn computes(self) -> bool {
+        self < Self::Reading
+    }
+
     /// A label, and a sentence that explains it.
     pub fn wording(self) -> (&'static str, &'static str) {
         match self {

@@ -55,21 +55,20 @@ impl Reader {
                 start = first + 1;
                 continue;
             }
-            found.records += 1;
             let mut value = None;
             let end = source.seek(first, path, &mut value, &mut self.open).map(|end| source.skip_space(end));
             let Some(end) = end.filter(|end| ends_line(end) && invalid.is_none_or(|invalid| invalid > *end)) else {
                 let (line, next) = lines::around(records, first, first);
                 // A form feed is no white space to JSON, but a line of nothing else is blank.
-                if bytes[line].iter().copied().all(lines::is_blank) {
-                    found.records -= 1
-                } else {
-                    found.malformed(records, start)
+                if !bytes[line].iter().copied().all(lines::is_blank) {
+                    found.records += 1;
+                    found.malformed(records, start);
                 }
                 start = next;
                 invalid = invalid.and_then(|at| if at < start { lines::next_invalid(bytes, start) } else { Some(at) });
                 continue;
             };
+            found.records += 1;
             match value {
                 Some((range, _)) if bytes[range.start] != b'"' => visit(Text::within(bytes, range)),
                 Some((range, false)) => visit(Text::within(bytes, range.start + 1..range.end - 1)),

@@ -1,5 +1,6 @@
 //! Tells a file's format from its first bytes. Its name only settles what they leave open.
 
+use std::ops::Range;
 use std::path::Path;
 
 use chokepoint_report::{Format, Job, Result};
@@ -7,7 +8,6 @@ use fearless_simd::{Level, dispatch};
 
 use super::head::Head;
 use crate::format::csv::dialect::Split;
-use crate::format::prefixed::PREFIX;
 use crate::format::table::Table;
 use crate::format::{Found, Records, bsv, json, lines, log, maf, psv};
 
@@ -37,9 +37,8 @@ pub fn when_empty(path: &Path, job: &Job) -> Format {
 
 pub fn format(head: &mut Head, job: &Job) -> Result<Format> {
     // A binary table is told from its first frame, which may be longer than the first lines of any text.
-    if let Some(&[low, middle, high, 0]) = head.text().first_chunk() {
-        while head.len() < PREFIX + u32::from_le_bytes([low, middle, high, 0]) as usize && head.grow()? {}
-    }
+    let first_end = [Format::Bsv, Format::Psv].map(|format| first_frame(head, format).map_or(0, |frame| frame.end));
+    while first_end.iter().any(|end| head.len() < *end) && head.grow()? {}
     Ok(by_content(head, job))
 }
 
@@ -79,15 +78,19 @@ fn by_content(head: &Head, job: &Job) -> Format {
     }
 }
 
+fn first_frame(head: &Head, format: Format) -> Option<Range<usize>> {
+    let frames = if format == Format::Bsv { bsv::BLOCKS } else { psv::ROWS };
+    // No text starts with the high byte of a small length.
+    frames.frame(head.text(), 0).ok().filter(|_| head.text()[3] == 0)
+}
+
 /// Whether the first frames hold rows of this format. One whose name says so need only start with a possible length.
 fn is_binary_table(head: &Head, format: Format, named: Option<Format>) -> bool {
-    let (bytes, frames) = (head.text(), if format == Format::Bsv { bsv::BLOCKS } else { psv::ROWS });
-    // No text starts with the high byte of a small length.
-    if bytes.get(3) != Some(&0) || frames.frame(bytes, 0).is_err() {
+    if first_frame(head, format).is_none() {
         return false;
     }
     let (mut found, mut filled) = (Found::default(), 0);
-    let _ = Table::new(format, b',', 0).each_row(Records::of(bytes, b'\n'), &mut found, |row| {
+    let _ = Table::new(format, b',', 0).each_row(Records::of(head.text(), b'\n'), &mut found, |row| {
         filled += u64::from(row.cell(row.width() - 1).raw.len() + row.cell(0).raw.len() > 0);
         if format == Format::Bsv { bsv::check(row) } else { Ok(()) }
     });

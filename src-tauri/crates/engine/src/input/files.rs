@@ -1,11 +1,9 @@
-//! The files that make up an input: finding them, naming them, and going through many at once.
+//! The files that make up an input: finding them and naming them.
 
 use std::path::{Path, PathBuf};
 
 use chokepoint_report::{Field, Problem, Result, plural, printable_path};
 
-/// Files are looked at on this many threads at once, since on a cold disk each costs a wait.
-const THREADS: usize = 8;
 const TINY: u64 = 4096;
 const FIRST_FEW: usize = 100;
 
@@ -57,22 +55,4 @@ pub fn more_telling(paths: &[PathBuf]) -> Option<&PathBuf> {
     let size = |path: &&PathBuf| path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
     let first = size(&paths.first()?).filter(|size| *size < TINY)?;
     paths.iter().take(FIRST_FEW).max_by_key(size).filter(|largest| size(largest) > Some(first))
-}
-
-/// What `look` gives for each item, in order, or its first error.
-pub fn side_by_side<'a, I: Sync, T: Send, E: Send>(
-    items: &'a [I],
-    look: impl Fn(&'a I) -> Result<T, E> + Sync,
-) -> Result<Vec<T>, E> {
-    let look_at = |part: &'a [I]| part.iter().map(&look).collect::<Result<Vec<T>, E>>();
-    std::thread::scope(|scope| {
-        let parts = items.chunks(items.len().div_ceil(THREADS).max(1));
-        let helper = |part| std::thread::Builder::new().spawn_scoped(scope, move || look_at(part)).ok();
-        let helpers: Vec<_> = parts.clone().map(|part| (items.len() > 1).then(|| helper(part)).flatten()).collect();
-        let mut all = Vec::with_capacity(items.len());
-        for (part, helper) in parts.zip(helpers) {
-            all.extend(helper.and_then(|helper| helper.join().ok()).unwrap_or_else(|| look_at(part))?);
-        }
-        Ok(all)
-    })
 }

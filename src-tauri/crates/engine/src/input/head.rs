@@ -6,6 +6,7 @@ use std::path::Path;
 use chokepoint_report::{Bytes, Field, Problem, Result, printable_path};
 
 use super::decode::damaged;
+use crate::format::lines;
 
 /// Line endings and dialects are told from at most this much of a file.
 pub const FIRST_MIB: usize = 1 << 20;
@@ -44,7 +45,7 @@ impl<'a> Head<'a> {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.complete && self.text().trim_ascii().is_empty()
+        self.complete && self.text().iter().copied().all(lines::is_blank)
     }
 
     pub fn name(&self) -> String {

@@ -6,6 +6,7 @@ mod files;
 mod foreign;
 mod head;
 mod inspect;
+mod name;
 mod pipe;
 mod settle;
 mod shard;
@@ -15,14 +16,18 @@ use std::path::Path;
 
 use chokepoint_report::{Bytes, Field, Format, Input, Job, Problem, Result, plural, printable};
 pub use decode::damaged;
-use files::{list, short_name, side_by_side};
+use files::{list, short_name};
 pub use foreign::refusal;
+pub use name::loose_name;
 pub use pipe::Pipe;
-use shard::Prelude;
 pub use shard::Shard;
 
 use crate::format::table::Table;
-use crate::format::{Framing, Records, bsv, csv, lines, maf, psv};
+use crate::format::{Framing, bsv, csv, lines, maf, psv};
+use crate::side_by_side::side_by_side;
+
+/// Starting a thread takes about as long as asking this many files whether they have changed.
+const FILES_WORTH_A_THREAD: usize = 100;
 
 #[derive(Clone)]
 pub struct Dataset {
@@ -44,6 +49,8 @@ pub struct Dataset {
     settled_by: Option<String>,
     /// The first records.
     sample: Vec<u8>,
+    /// The bytes in a line, going by those.
+    pub(crate) mean_line: u64,
     pub(crate) notices: Vec<String>,
 }
 
@@ -68,23 +75,25 @@ impl Dataset {
             has_folder: paths != job.files,
             settled_by: None,
             sample: Vec::new(),
+            mean_line: 1,
             notices: Vec::new(),
         };
         // A first shard of a few lines may be too little to tell the format from.
         if let Some(path) = files::more_telling(&paths) {
-            Shard::open(path, job, |head| dataset.settle(head, job).map(|_| Prelude::default()))?;
+            Shard::open(path, job, |head| dataset.settle(head, job))?;
         }
         // The first shard with anything in it gives the header for all.
         let (mut rest, mut settled) = (&paths[..], false);
         while !settled && let [path, others @ ..] = rest {
             let shard = Shard::open(path, job, |head| {
-                settled = dataset.settle(head, job)?;
-                dataset.find_records(head, job)
+                let prelude = dataset.settle(head, job)?;
+                settled = !head.is_blank();
+                Ok(prelude)
             })?;
             dataset.shards.push(shard);
             rest = others;
         }
-        let opened = side_by_side(rest, |path| Shard::open(path, job, |head| dataset.find_records(head, job)))?;
+        let opened = side_by_side(rest, 1, |path| Shard::open(path, job, |head| dataset.find_records(head, job)))?;
         dataset.shards.extend(opened);
         if let titles @ 1.. = dataset.shards.iter().map(|shard| shard.titles).sum() {
             let header = if dataset.shards.len() > 1 { "the files' headers" } else { "the header" };
@@ -117,7 +126,8 @@ impl Dataset {
     }
 
     pub(crate) fn changed(&self) -> Option<&Shard> {
-        side_by_side(&self.shards, |shard| if shard.has_changed() { Err(shard) } else { Ok(()) }).err()
+        side_by_side(&self.shards, FILES_WORTH_A_THREAD, |shard| if shard.has_changed() { Err(shard) } else { Ok(()) })
+            .err()
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -143,12 +153,6 @@ impl Dataset {
             Format::Bsv => Box::new(bsv::BLOCKS),
             Format::Psv => Box::new(psv::ROWS),
         }
-    }
-
-    /// The bytes in a line, going by the first ones.
-    pub(crate) fn mean_line(&self) -> u64 {
-        let lines = lines::count(Records::of(&self.sample, self.shards[0].newline));
-        (self.sample.len() as u64 / lines.max(1)).max(1)
     }
 
     /// Whether any file is compressed or in another encoding.

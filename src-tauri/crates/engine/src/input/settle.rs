@@ -4,17 +4,17 @@ use chokepoint_report::{Field, Format, Job, Problem, Result, Transform, printabl
 
 use super::head::{FIRST_MIB, Head};
 use super::shard::Prelude;
-use super::{Dataset, detect, foreign};
+use super::{Dataset, detect, foreign, loose_name};
 use crate::format::csv::dialect::{FIRST_ROWS, Split};
 use crate::format::table::{OwnedRow, Table};
-use crate::format::{Found, Records, psv};
+use crate::format::{Found, Records, lines, psv};
 
 impl Dataset {
-    /// Takes the header from this shard, and the format too if none has given it. False if it is blank, and so says nothing.
-    pub(super) fn settle(&mut self, head: &mut Head, job: &Job) -> Result<bool> {
+    /// Takes the header from this shard, and the format too if none has given it. A blank one says nothing.
+    pub(super) fn settle(&mut self, head: &mut Head, job: &Job) -> Result<Prelude> {
         head.reach_lines(200)?;
         if head.is_blank() {
-            return Ok(false);
+            return self.find_records(head, job);
         }
         if self.settled_by.replace(head.name()).is_none() {
             self.settle_format(head, job)?;
@@ -25,11 +25,13 @@ impl Dataset {
             self.widest = rows.iter().map(OwnedRow::width).fold(self.widest, usize::max);
             self.header = rows.first().filter(|_| !job.no_header).map(|row| row.cells().map(Vec::from).collect());
         }
+        let prelude = self.find_records(head, job)?;
         if self.foreign.is_none() {
-            let start = self.find_records(head, job)?.start;
-            self.sample = head.text()[start..].to_vec();
+            self.sample = head.text()[prelude.start..].to_vec();
+            let lines = lines::count(Records::of(&self.sample, head.newline));
+            self.mean_line = (self.sample.len() as u64 / lines.max(1)).max(1);
         }
-        Ok(true)
+        Ok(prelude)
     }
 
     fn settle_format(&mut self, head: &mut Head, job: &Job) -> Result<()> {
@@ -101,8 +103,7 @@ impl Dataset {
         }
         let (titles, rows) = self.first_rows(head, job, 1)?;
         let Some(header) = rows.first() else { return Ok(prelude) };
-        let loose = |cell: &[u8]| String::from_utf8_lossy(cell.trim_ascii()).to_lowercase();
-        let is_same = |(own, other): (&[u8], &Vec<u8>)| own == other || loose(own) == loose(other);
+        let is_same = |(own, other): (&[u8], &Vec<u8>)| own == other || loose_name(own) == loose_name(other);
         if header.width() != expected.len() || !header.cells().zip(expected).all(is_same) {
             let shown = |cells: Vec<&[u8]>| printable(&crate::text::excerpt(&cells.join(&b", "[..])));
             let message = format!(

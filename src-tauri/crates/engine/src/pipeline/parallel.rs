@@ -53,6 +53,10 @@ impl Line {
 }
 
 impl Relay {
+    fn new() -> Self {
+        Self { line: Mutex::default(), posts: (0..MAX_THREADS).map(|_| Post::default()).collect() }
+    }
+
     /// A worker that loses its core in the middle of a read would hold up all the others. So one that would have to wait
     /// reads that span too, if it is in the page cache, and the first copy to arrive is used.
     fn take_over(&self, index: usize, fetcher: &mut Fetcher, shared: &Shared, meter: &Meter) -> Option<Chunk> {
@@ -80,7 +84,7 @@ impl Relay {
 }
 
 pub fn crew() -> Crew {
-    Crew::new(Relay { line: Mutex::default(), posts: (0..MAX_THREADS).map(|_| Post::default()).collect() }, work)
+    Crew::new(Relay::new(), work)
 }
 
 fn work(relay: &Relay, index: usize, shared: &Shared, meter: &Meter) {
@@ -124,5 +128,37 @@ fn work(relay: &Relay, index: usize, shared: &Shared, meter: &Meter) {
         held = if line.broken { 0 } else { held - batches.len() };
         drop(line);
         batches.drain(..).for_each(|batch| worker.handle(batch));
+    }
+}
+
+#[cfg(all(test, linux))]
+mod tests {
+    use std::time::Duration;
+
+    use chokepoint_report::{Bytes, Job};
+
+    use super::*;
+    use crate::{Dataset, Mark, Plan};
+
+    #[test]
+    fn a_worker_finishes_alone_when_another_stalls_in_its_read() {
+        // Not in the temporary folder: tmpfs refuses the read that asks only the page cache.
+        let file = tempfile::NamedTempFile::new_in(std::env::current_exe().unwrap().parent().unwrap()).unwrap();
+        std::fs::write(&file, "a line\n".repeat(200_000)).unwrap();
+        if !crate::os::read_cached(file.as_file(), &mut [0], 0) {
+            return eprintln!("Skipped: this file system never lets a span be taken over.");
+        }
+        let job = Job { files: vec![file.path().into()], threads: Some(2), ..Job::default() };
+        let shared = Shared::new(Plan::new(&job, Dataset::open(&job).unwrap(), Bytes::mib(64)).unwrap(), None);
+        let (relay, meter) = (Relay::new(), Meter::new("worker 2".into()));
+        shared.gate.open(Mark::NEVER);
+        let Claim::Span(stalled) = shared.claim(&meter) else { panic!("the gate is open") };
+        *relay.posts[0].reading.lock() = Some(stalled);
+        let (sender, done) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            work(&relay, 1, &shared, &meter);
+            sender.send(shared.sink.close().0.found.records)
+        });
+        assert_eq!(done.recv_timeout(Duration::from_secs(20)), Ok(200_000));
     }
 }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use chokepoint_report::IoMode;
@@ -19,16 +18,7 @@ const REGION: u64 = 8 << 20;
 
 /// A shard's file, opened by the first thread to read from it so that opening does not hold up the cursor.
 #[derive(Default)]
-pub struct Handle(OnceLock<io::Result<File>>);
-
-impl Handle {
-    pub fn file(&self, path: &Path, io: IoMode) -> Result<&File, &io::Error> {
-        let open = || {
-            if io == IoMode::Direct { os::open_direct(path) } else { File::open(path).inspect(os::expect_sequential) }
-        };
-        self.0.get_or_init(open).as_ref()
-    }
-}
+struct Handle(OnceLock<io::Result<File>>);
 
 /// Part of a shard, mapped by the first thread to read from it.
 pub struct Region {
@@ -40,8 +30,21 @@ pub struct Region {
 #[derive(Clone)]
 pub struct Span {
     pub extent: Extent,
-    pub handle: Arc<Handle>,
+    handle: Arc<Handle>,
     pub region: Option<Arc<Region>>,
+}
+
+impl Span {
+    pub fn file(&self, shards: &[Shard], io: IoMode) -> Result<&File, &io::Error> {
+        let path = &shards[self.extent.shard].path;
+        let open = || match io {
+            IoMode::Direct => os::open_direct(path),
+            // A shard that is read in one piece has nothing to read ahead.
+            _ if self.extent.offset == 0 && self.extent.ends_shard => File::open(path),
+            _ => File::open(path).inspect(os::expect_sequential),
+        };
+        self.handle.0.get_or_init(open).as_ref()
+    }
 }
 
 pub enum Claim {

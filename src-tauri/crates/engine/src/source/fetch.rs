@@ -1,6 +1,7 @@
 //! Reads one claimed span: with read calls, directly from storage, or through a map.
 
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,13 @@ const LONGEST_SLEEP: f64 = 0.02;
 /// Oversleeping is made up for, but a long wait for a core is not.
 const MOST_MADE_UP: f64 = 1e-3;
 
+/// Where a chunk goes in its buffer. Address and offset stay congruent, since a copy between unlike alignments can be
+/// several times slower.
+fn place(extent: Extent) -> Range<usize> {
+    let lead = extent.offset as usize % PAGE;
+    lead..lead + extent.len as usize
+}
+
 /// One thread's means of reading.
 pub struct Fetcher<'a> {
     shared: &'a Shared,
@@ -45,8 +53,7 @@ impl<'a> Fetcher<'a> {
     pub fn fetch(&mut self, span: &Span, first: u64) -> Result<Chunk, Halted> {
         let (extent, plan) = (span.extent, &self.shared.plan);
         self.meter.enter(State::Reading);
-        let file = span.handle.file(&plan.dataset.shards[extent.shard].path, plan.job.io);
-        let file = file.map_err(|error| self.fail(extent, error))?;
+        let file = span.file(&plan.dataset.shards, plan.job.io).map_err(|error| self.fail(extent, error))?;
         if let Some(region) = &span.region {
             let at = (extent.offset - region.range.start) as usize;
             let map = region.map.get_or_init(|| os::map(file, region.range.clone()).map(Arc::new));
@@ -63,9 +70,8 @@ impl<'a> Fetcher<'a> {
             return Ok(Chunk::new(extent, Memory::Mapped(map.clone()), at, first, read_at));
         }
 
-        // Address and offset stay congruent, since a copy between unlike alignments can be several times slower.
-        let lead = extent.offset as usize % PAGE;
-        let (base, needed) = (extent.offset - lead as u64, lead + extent.len as usize);
+        let Range { start: lead, end: needed } = place(extent);
+        let base = extent.offset - lead as u64;
         let (mut at, end, call) = match plan.job.io {
             IoMode::Direct => (0, needed.next_multiple_of(PAGE), self.call_size().next_multiple_of(PAGE)),
             _ => (lead, needed, self.call_size()),
@@ -96,12 +102,12 @@ impl<'a> Fetcher<'a> {
 
     /// A span that another thread is fetching, if all of it is in the page cache. Only that thread counts the bytes.
     pub fn fetch_again(&mut self, span: &Span, first: u64) -> Option<Chunk> {
-        let (extent, lead) = (span.extent, span.extent.offset as usize % PAGE);
+        let (extent, place) = (span.extent, place(span.extent));
         self.meter.enter(State::Reading);
-        let file = span.handle.file(&self.shared.plan.dataset.shards[extent.shard].path, IoMode::Read).ok()?;
-        let mut buffer = self.buffer(extent, lead + extent.len as usize).ok()?;
-        let is_whole = os::read_cached(file, &mut buffer[lead..lead + extent.len as usize], extent.offset);
-        is_whole.then(|| Chunk::new(extent, Memory::Buffer(buffer), lead, first, Instant::now()))
+        let file = span.file(&self.shared.plan.dataset.shards, IoMode::Read).ok()?;
+        let mut buffer = self.buffer(extent, place.end).ok()?;
+        let is_whole = os::read_cached(file, &mut buffer[place.clone()], extent.offset);
+        is_whole.then(|| Chunk::new(extent, Memory::Buffer(buffer), place.start, first, Instant::now()))
     }
 
     /// The most that one read call may ask for.

@@ -7,6 +7,7 @@ mod slots;
 mod table;
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
@@ -14,6 +15,8 @@ use chokepoint_report::{Sharing, Tally};
 pub use counter::Counter;
 use parking_lot::Mutex;
 use table::Table;
+
+use crate::side_by_side::side_by_side;
 
 /// The parts of a sharded table: enough that two workers seldom want the same one.
 const SHARDS: usize = 64;
@@ -66,12 +69,8 @@ impl Tallies {
             let parts: Vec<_> = parts.iter().map(|part| &**part).collect();
             (named.name.to_owned(), rank::rank(&parts, named.counter, top))
         };
-        let is_large = self.memory() > Some(LARGE);
-        std::thread::scope(|scope| {
-            let helper = |named| std::thread::Builder::new().spawn_scoped(scope, move || rank(named)).ok();
-            let helpers: Vec<_> = named.iter().map(|named| is_large.then(|| helper(named)).flatten()).collect();
-            let ranked = helpers.into_iter().map(|helper| helper.and_then(|helper| helper.join().ok()));
-            ranked.zip(named).map(|(ranked, named)| ranked.unwrap_or_else(|| rank(named))).collect()
-        })
+        let least = if self.memory() > Some(LARGE) { 1 } else { usize::MAX };
+        let Ok(ranked) = side_by_side(named, least, |named| Ok::<_, Infallible>(rank(named)));
+        ranked.into_iter().collect()
     }
 }

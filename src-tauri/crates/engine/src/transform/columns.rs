@@ -3,7 +3,7 @@
 use chokepoint_report::{Field, Format, Problem, Result, plural, printable};
 
 use crate::format::table::Table;
-use crate::input::Dataset;
+use crate::input::{Dataset, loose_name};
 
 /// How many of a table's column names an error lists.
 const LISTED: usize = 12;
@@ -28,10 +28,10 @@ pub fn one(text: &str, dataset: &Dataset, field: Field) -> Result<usize> {
         return Ok(number.map_or(0, |number| number - 1));
     }
     let names: Vec<_> = dataset.header.iter().flatten().map(|name| String::from_utf8_lossy(name)).collect();
-    let loose = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let find = |same: &dyn Fn(&str) -> bool| (0..names.len()).filter(|at| same(&names[*at])).collect::<Vec<_>>();
     let exact = find(&|name| name == text);
-    let found = if exact.is_empty() { find(&|name| loose(name) == loose(text)) } else { exact };
+    let found =
+        if exact.is_empty() { find(&|name| loose_name(name.as_bytes()) == loose_name(text.as_bytes())) } else { exact };
     let (text, width) = (printable(text), plural(dataset.widest as u64, "column"));
     let message = match found[..] {
         [column] => return Ok(column),

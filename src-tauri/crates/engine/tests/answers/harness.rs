@@ -89,3 +89,7 @@ pub fn ranked(mut counts: BTreeMap<Vec<u8>, u64>) -> Tally {
 pub fn offsets(result: &Outcome) -> Vec<u64> {
     result.malformed_at.iter().map(|place| place.offset).collect()
 }
+
+pub fn is_space(byte: &u8) -> bool {
+    b" \t\r\x0b\x0c".contains(byte)
+}

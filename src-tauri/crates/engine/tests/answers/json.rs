@@ -2,7 +2,7 @@ use chokepoint_report::{Job, Pipeline};
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::harness::{offsets, run, seeded, settings, tally};
+use crate::harness::{is_space, offsets, run, seeded, settings, tally};
 use crate::lines::split;
 
 const SCALARS: &[&str] = &[
@@ -59,7 +59,7 @@ proptest! {
 
     #[test]
     fn lines_are_checked_as_serde_json_checks_them(input in files(), settings in settings(&[Pipeline::LineReader, Pipeline::FixedSplit])) {
-        let lines: Vec<_> = split(&input).into_iter().filter(|(_, line)| line.iter().any(|byte| !b" \t\r\x0b\x0c".contains(byte))).collect();
+        let lines: Vec<_> = split(&input).into_iter().filter(|(_, line)| !line.iter().all(is_space)).collect();
         // Ignoring a value checks its grammar, but neither its UTF-8 nor whether its surrogates pair up.
         let sound = |line: &[u8]| str::from_utf8(line).is_ok() && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_ok();
         let bad: Vec<_> = lines.iter().filter(|(_, line)| !sound(line)).map(|(offset, _)| *offset).collect();

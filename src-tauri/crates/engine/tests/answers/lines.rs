@@ -1,7 +1,7 @@
 use chokepoint_report::Pipeline;
 use proptest::prelude::*;
 
-use crate::harness::{offsets, run, seeded, settings, soup};
+use crate::harness::{is_space, offsets, run, seeded, settings, soup};
 
 const PIECES: &[&[u8]] = &[
     b"a",
@@ -64,7 +64,7 @@ proptest! {
     ) {
         let lines = split(&input);
         prop_assert_eq!(run(&input, &settings, &["--format", "lines"]).result.records, Some(lines.len() as u64));
-        let filled = lines.iter().filter(|(_, line)| line.iter().any(|byte| !b" \t\r\x0b\x0c".contains(byte))).count();
+        let filled = lines.iter().filter(|(_, line)| !line.iter().all(is_space)).count();
         prop_assert_eq!(run(&input, &settings, &["--format", "log"]).result.records, Some(filled as u64));
 
         let invalid: Vec<_> = lines.iter().filter(|(_, line)| str::from_utf8(line).is_err()).map(|(offset, _)| *offset).collect();

@@ -9,7 +9,7 @@ use proptest::sample::select;
 use regex::bytes::Regex;
 
 use crate::fuzz::{fuzz, samples};
-use crate::harness::{offsets, ranked, run, seeded, settings};
+use crate::harness::{is_space, offsets, ranked, run, seeded, settings};
 use crate::lines::split;
 
 const PIPELINES: &[Pipeline] = &[Pipeline::LineReader, Pipeline::FixedSplit];
@@ -72,10 +72,7 @@ fn fields(line: &[u8]) -> Option<([&[u8]; 4], u64)> {
 fn agrees(input: &[u8], settings: &Job) {
     static GET: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s-u)^GET(?:$| (.*?)(?: HTTP/[^ ]*)?$)").unwrap());
     let input = [b"#\n", input].concat();
-    let lines: Vec<_> = split(&input)
-        .into_iter()
-        .filter(|(_, line)| line.iter().any(|byte| !b" \t\r\x0b\x0c".contains(byte)))
-        .collect();
+    let lines: Vec<_> = split(&input).into_iter().filter(|(_, line)| !line.iter().all(is_space)).collect();
     let (mut tallies, mut bad) = (BTreeMap::<_, BTreeMap<_, u64>>::new(), Vec::new());
     let mut add = |name, key: &[u8], more| {
         let count = tallies.entry(name).or_default().entry(key.to_vec()).or_default();

@@ -4,7 +4,7 @@ use chokepoint_report::{Job, Pipeline};
 use proptest::prelude::*;
 
 use crate::fuzz::{fuzz, samples};
-use crate::harness::{offsets, run, seeded, settings, soup, tally};
+use crate::harness::{is_space, offsets, run, seeded, settings, soup, tally};
 use crate::lines::split;
 
 const MAF: &[&[u8]] = &[
@@ -23,8 +23,7 @@ fn sequence<'a>(words: &[&'a [u8]]) -> Option<(&'a [u8], u64, u64)> {
 fn agrees(input: &[u8], settings: &Job) {
     let (input, mut blocks) = ([b"#\n", input].concat(), Vec::<(u64, Vec<_>)>::new());
     for (offset, line) in split(&input) {
-        let words: Vec<_> =
-            line.split(|byte| b" \t\r\x0b\x0c".contains(byte)).filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = line.split(is_space).filter(|word| !word.is_empty()).collect();
         match (words.first().copied(), blocks.last_mut()) {
             (Some(b"a"), _) => blocks.push((offset, Vec::new())),
             (Some(b"s"), Some((_, sequences))) => sequences.push(sequence(&words)),

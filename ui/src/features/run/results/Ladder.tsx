@@ -18,9 +18,7 @@ export function Ladder({ report: { ceilings, summary, findings } }: { report: Re
         <ol>
           {steps.map(({ rung, label, length, rate: value }) => (
             <li key={label} data-rung={rung === null ? "own" : rung === "storage" ? "io" : "cpu"}>
-              <Term help={catalog.rungs.find((each) => each.value === rung)?.help ?? OWN_HELP}>
-                {label.replace("simulated", "sim.")}
-              </Term>
+              <Term help={catalog.rungs.find((each) => each.value === rung)?.help ?? OWN_HELP}>{label}</Term>
               <Meter share={length} text={rate(value)} />
             </li>
           ))}
