@@ -41,7 +41,9 @@ test("explain draws the ceilings, and Try it shows the prediction beside the rat
   await window.click("Explain the limit");
   await window.finished();
   expect(await window.verdict()).toMatchObject({ cause: "no-overlap" });
-  expect(await window.text(".ladder")).toMatch(/Storage, cold \(sim.\).*This run.*of what the simulated disk allows/);
+  expect(await window.text(".ladder")).toMatch(
+    /Storage, cold \(simulated\).*This run.*of what the simulated disk allows/,
+  );
   await window.click("Try it");
   await patiently(() => window.fact("expectation")).toMatch(/^predicted [\d.]+ MB\/s, was 2[\d.]+ MB\/s$/);
   await patiently(window.verdict).toMatchObject({ cause: "bandwidth" });
