@@ -102,3 +102,17 @@ test("two windows keep their runs in one history, and each lists both", async ({
     await patiently(() => each.page.$$(".reports li > button:first-child").length).toBe(2);
   }
 });
+
+test("the page runs no script that is written into it, and may not call what it has no use for", async () => {
+  window = await openWindow(screen);
+  const outcome = await window.page.executeAsync((done) => {
+    const refused = new Promise((resolve) => document.addEventListener("securitypolicyviolation", resolve));
+    const textContent = "document.body.dataset.ran = 'yes'";
+    document.body.append(Object.assign(document.createElement("script"), { textContent }));
+    const retitled = globalThis.__TAURI_INTERNALS__.invoke("plugin:window|set_title", { value: "Another" });
+    Promise.all([refused, retitled.catch(String)]).then(([{ blockedURI }, answer]) =>
+      done([blockedURI, document.body.dataset.ran ?? "no", answer]),
+    );
+  });
+  expect(outcome).toEqual(["inline", "no", expect.stringContaining("not allowed")]);
+});
