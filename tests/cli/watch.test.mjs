@@ -86,8 +86,31 @@ describe("the input", () => {
     expect(report.samples[1].left_s).toBeGreaterThan(0);
   });
 
-  test("does not include what the program reads back from its temporary files", () => {
-    expect(watch("", shell("sort -S 4M -T . data.csv >/dev/null")).report.summary.bytes / size).toBeCloseTo(1, 1);
+  const script = (body) =>
+    node(`const fs = require("fs"), input = fs.openSync("data.csv");
+      const buffer = Buffer.alloc(1 << 16), nap = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+      ${body}`);
+  const spill = `for (let got, n = 1; (got = fs.readSync(input, buffer)); n++, nap(1)) {
+      fs.appendFileSync("spill", buffer.subarray(0, got));
+      if (n !== 256) continue;
+      for (const spilt = fs.openSync("spill"); fs.readSync(spilt, buffer); nap(1));
+    }`;
+  const pause = `for (let at = 0; fs.readSync(input, buffer, 0, 1 << 16, at); at += 1 << 16) if (at === 3 << 20) nap(400);`;
+
+  test.each([
+    ["sorts through temporary files", shell("sort -S 1M -T . data.csv | wc -c")],
+    ["makes a temporary file at once", shell("gzip -1 <data.csv >made.gz; gzip -dc made.gz | gzip -1 >/dev/null")],
+    ["stops half way to read what it has spilt", script(spill)],
+    ["shares its place in the file with a child that reads a pipe", shell("exec 3<data.csv; cat <&3 | gzip -1 | wc")],
+    ["reads a little by offset, waits, and reads the rest", script(pause)],
+  ])("is counted once when the program %s", (_, command) => {
+    for (const made of ["made.gz", "spill"]) rmSync(at(made), { force: true });
+    expect(watch("", command).report.summary.bytes / size).toBeCloseTo(1, 1);
+  });
+
+  test("is counted twice when two processes each read it", () => {
+    const line = "gzip -1 <data.csv >/dev/null & gzip -1 <data.csv >/dev/null; wait";
+    expect(watch("", shell(line)).report.summary.bytes / size).toBeCloseTo(2, 1);
   });
 
   test("is followed when it is read by offset, and the report says so", () => {

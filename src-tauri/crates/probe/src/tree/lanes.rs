@@ -16,6 +16,8 @@ pub struct Stay {
     /// The first and the last look at which it was seen.
     pub looks: (u64, u64),
     pub has_ended: bool,
+    /// Its CPU time at its last few looks, whichever stretch they were in. What it used unseen goes by this.
+    pub lately_s: f64,
     /// The lane that it had in the stretch before.
     pub lane: Option<usize>,
 }
@@ -24,7 +26,7 @@ pub struct Stay {
 struct Lane {
     activity: Activity,
     taken: Vec<RangeInclusive<u64>>,
-    /// The CPU time of the threads that ended in it.
+    /// How busy the threads that ended in it had lately been.
     ended_s: f64,
 }
 
@@ -40,7 +42,7 @@ pub fn join(stays: &mut [&mut Stay], unseen: Usage, wall_s: f64) -> Vec<Activity
         lanes.resize_with(lanes.len().max(at + 1), Lane::default);
         let (lane, own) = (&mut lanes[at], &stay.activity);
         lane.taken.push(first..=last);
-        lane.ended_s += if stay.has_ended { own.usage.cpu_s } else { 0.0 };
+        lane.ended_s += if stay.has_ended { stay.lately_s } else { 0.0 };
         lane.activity = Activity {
             name: numbered(&own.name, at),
             present_s: lane.activity.present_s + own.present_s,
@@ -86,7 +88,7 @@ mod tests {
     fn stay(name: &str, looks: (u64, u64), cpu_s: f64) -> Stay {
         let activity =
             Activity { name: name.into(), usage: Usage { cpu_s, ..Usage::default() }, ..Activity::default() };
-        Stay { activity, looks, has_ended: looks.1 < 9, lane: None }
+        Stay { activity, looks, has_ended: looks.1 < 9, lately_s: cpu_s, lane: None }
     }
 
     fn joined(mut stays: Vec<Stay>, unseen_s: f64) -> Vec<(String, f64)> {
@@ -104,6 +106,13 @@ mod tests {
             stay("cut", (5, 9), 0.5),
         ];
         assert_eq!(joined(stays, 0.25), [("cut".into(), 1.0), ("cut 2".into(), 0.5), ("sh".into(), 0.0)]);
+    }
+
+    #[test]
+    fn a_thread_that_ends_before_the_first_look_of_a_stretch_keeps_its_last_moments() {
+        let gzip = Stay { lately_s: 0.5, ..stay("gzip", (0, 1), 0.0) };
+        let shell = Stay { lately_s: 0.0, ..stay("sh", (0, 1), 0.125) };
+        assert_eq!(joined(vec![gzip, shell], 0.25), [("gzip".into(), 0.25), ("sh".into(), 0.125)]);
     }
 
     #[test]

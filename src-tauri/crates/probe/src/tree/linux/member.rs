@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use chokepoint_report::{Usage, Wait};
 
 use super::flow::{Flow, Plumbing};
-use super::input::{Inputs, Reader, is_read};
-use super::proc_file::{ProcFile, children, numbers_in};
+use super::input::Inputs;
+use super::proc_file::{ProcFile, children, is_read, numbers_in};
+use super::reader::Reader;
 use super::sleep::Sleep;
 use super::task::Task;
 use crate::seconds;
@@ -114,7 +115,6 @@ impl Member {
             self.tasks.extend(new.map(|id| Task::new(pid, id, look.number)));
         }
         if let Some(used) = all {
-            let is_alive = self.tasks.iter().any(|task| !task.stay.has_ended);
             // A shell's child puts its pipes in place before it reads anything, and a program may close them early.
             if used.read_bytes > 0.0
                 && let [Ok(input), Ok(output)] = [0, 1].map(|descriptor| link_at(pid, descriptor))
@@ -123,14 +123,17 @@ impl Member {
                 let is_supplied = outer_pipes.contains(&input);
                 self.plumbing = Some(Plumbing { is_fed: is_inner(&input), feeds: is_inner(&output), is_supplied });
             }
-            look.flow.note(used, self.plumbing, is_alive || self.reader.has_held_input());
+            look.flow.note(used, self.plumbing);
             self.reader.look(pid, used.read_bytes as u64, look.inputs);
             self.name_tasks(parent_name);
         }
+        if self.tasks.iter().any(|task| task.stay.has_ended) {
+            look.flow.note_ends(self.reader.ends());
+        }
         let ended = self.tasks.extract_if(.., |task| task.stay.has_ended).map(|task| task.stay);
         look.ended.extend(ended.filter(|stay| !stay.activity.name.is_empty()));
-        if self.has_ended() && self.reader.is_done() {
-            look.flow.excuse();
+        if self.has_ended() && self.plumbing.is_some_and(|plumbing| !plumbing.is_fed) {
+            look.flow.note_missed(self.reader.missed());
         }
         born
     }
@@ -173,13 +176,11 @@ impl Member {
             child_faults: stat.cminflt,
         })
     }
+}
 
-    /// Each pipe that it holds, and whether it is the end that reads.
-    pub fn pipes(&self) -> impl Iterator<Item = (PathBuf, bool)> {
-        let (pid, folder) = (self.pid, format!("/proc/{}/fd", self.pid));
-        let numbers = numbers_in(&folder);
-        numbers.filter_map(move |number| {
-            Some((pipe_at(pid, number)?, is_read(&Path::new(&folder).join(number.to_string()))))
-        })
-    }
+/// Each pipe that a process holds, and whether it is the end that reads.
+pub fn pipes_of(pid: u32) -> impl Iterator<Item = (PathBuf, bool)> {
+    let folder = format!("/proc/{pid}/fd");
+    numbers_in(&folder)
+        .filter_map(move |number| Some((pipe_at(pid, number)?, is_read(&Path::new(&folder).join(number.to_string())))))
 }

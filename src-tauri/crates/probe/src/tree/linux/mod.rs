@@ -1,10 +1,12 @@
 //! Follows a program through `/proc`: frequent looks at what each thread waits for, and exact counters between them.
 
+mod descriptor;
 mod flow;
 mod input;
 mod launch;
 mod member;
 mod proc_file;
+mod reader;
 mod sleep;
 mod task;
 mod unseen;
@@ -20,7 +22,7 @@ use chokepoint_report::{Activity, Result, Usage};
 use flow::Flow;
 use input::Inputs;
 use launch::{Launch, children_of};
-use member::{Look, Member};
+use member::{Look, Member, pipes_of};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, PidfdFlags, pidfd_open};
 use unseen::Unseen;
@@ -44,7 +46,6 @@ pub struct Tree {
     taken_at: Instant,
     flow: Flow,
     /// At the last stretch.
-    input_bytes: u64,
     child_faults: u64,
 }
 
@@ -56,9 +57,9 @@ impl Tree {
     pub fn launch(command: &mut Command, named: &[PathBuf]) -> io::Result<Self> {
         let (inputs, began) = (Inputs::new(named), Instant::now());
         let launch = Launch::of(command)?;
-        let mut tree = Self::new(launch.pid, Some(launch), inputs, began);
-        tree.find_outer_pipes();
-        Ok(tree)
+        // The program may have made pipes of its own by now, but any that leads out of it is held here too.
+        let outer_pipes = pipes_of(std::process::id()).map(|(pipe, _)| pipe).collect();
+        Ok(Self { outer_pipes, ..Self::new(launch.pid, Some(launch), inputs, began) })
     }
 
     pub fn attach(pid: u32, named: &[PathBuf]) -> Result<Self> {
@@ -96,14 +97,13 @@ impl Tree {
             looked_at: began,
             taken_at: began,
             flow: Flow::default(),
-            input_bytes: 0,
             child_faults: 0,
         }
     }
 
     /// A pipe that the program makes from now on has both its ends within it.
     fn find_outer_pipes(&mut self) {
-        let ends: HashSet<_> = self.members.iter().flat_map(Member::pipes).collect();
+        let ends: HashSet<_> = self.members.iter().flat_map(|member| pipes_of(member.pid)).collect();
         let is_outer = |(pipe, reads): &&(PathBuf, bool)| !ends.contains(&(pipe.clone(), !reads));
         self.outer_pipes = ends.iter().filter(is_outer).map(|(pipe, _)| pipe.clone()).collect();
     }
@@ -180,8 +180,7 @@ impl Tree {
             let new: Vec<_> = orphans.filter(|pid| self.members.iter().all(|member| member.pid != *pid)).collect();
             self.members.extend(new.into_iter().map(|pid| Member::new(pid, 0)));
         }
-        let counted = self.inputs.bytes - std::mem::replace(&mut self.input_bytes, self.inputs.bytes);
-        let input_bytes = self.flow.input_bytes((self.inputs.bytes > 0).then_some(counted), unseen);
+        let input_bytes = self.flow.input_bytes(&mut self.inputs, unseen);
         Seen { threads, input_bytes, rss_bytes: Some(rss_bytes) }
     }
 

@@ -1,7 +1,8 @@
 //! A small file under `/proc` that is read again and again.
 
 use std::fs::File;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use chokepoint_report::Usage;
@@ -71,4 +72,9 @@ pub fn numbers_in(folder: &str) -> impl Iterator<Item = u32> + use<> {
 pub fn children(pid: u32, thread: u32) -> Vec<u32> {
     let text = std::fs::read_to_string(format!("/proc/{pid}/task/{thread}/children")).unwrap_or_default();
     text.split(' ').filter_map(|child| child.parse().ok()).collect()
+}
+
+/// The link to a descriptor has the permissions that it was opened with.
+pub fn is_read(link: &Path) -> bool {
+    link.symlink_metadata().is_ok_and(|link| link.mode() & 0o400 != 0)
 }

@@ -56,6 +56,11 @@ impl Task {
         let slept_on =
             self.wait.is_some() && exact == Some((self.usage.cpu_s, self.usage.runnable_s, self.usage.switches));
         let used = if slept_on { None } else { Some(self.refresh(exact, placed)?) };
+        // One that is met again after its end has used nothing unseen. One that is first met so stands for others.
+        self.stay.lately_s = match self.stay.has_ended && self.stay.looks.0 < look {
+            true => 0.0,
+            false => self.stay.lately_s / 2.0 + used.unwrap_or_default().cpu_s,
+        };
         self.stay.looks.1 = look;
         let activity = &mut self.stay.activity;
         activity.present_s += elapsed_s;
