@@ -6,6 +6,7 @@ mod advice;
 mod auto_chunk;
 mod compare;
 mod findings;
+mod futexes;
 mod history;
 mod measurements;
 mod outsider;

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use chokepoint_report::{Activity, State, Times, Usage, Wait};
 
-use crate::Thread;
 use crate::picture::FULL;
+use crate::{Thread, futexes};
 
 /// How the threads of garbage collectors begin their names: the JVM's, and .NET's.
 const COLLECTORS: &[&str] = &[
@@ -23,8 +23,6 @@ const COLLECTORS: &[&str] = &[
     ".NET Server GC",
     ".NET BGC",
 ];
-/// Runtimes whose threads take turns under one lock.
-const LOCKED_RUNTIMES: &[&str] = &["python", "pypy", "ruby"];
 /// About what a call costs in the kernel, and what each byte adds: in the cache, and on its way to or from storage.
 const CALL_S: f64 = 0.3e-6;
 const BYTE_S: f64 = 0.1e-9;
@@ -33,14 +31,6 @@ const STORED: (f64, f64) = (5e-6, 0.3e-9);
 const TICK_S: f64 = 0.01;
 /// Kernel time beyond this many times those costs went on something else, such as page faults.
 const DEAREST: f64 = 8.0;
-/// Threads that keep at least this much of a core busy between them may be passing a lock round.
-const LOCK_HELD: f64 = 0.7;
-/// A thread of another kind that works this much is a stage that they take turns with.
-const OTHER_STAGE: f64 = 0.3;
-
-pub fn has_interpreter_lock(runtime: &str) -> bool {
-    LOCKED_RUNTIMES.iter().any(|name| runtime.starts_with(name))
-}
 
 /// What is remembered of a thread. Looks and ticks are few in one stretch, so the last ones count too, at half weight.
 #[derive(Default)]
@@ -50,6 +40,7 @@ struct Past {
     system_s: f64,
     read_bytes: f64,
     has_been_full: bool,
+    has_worked: bool,
 }
 
 #[derive(Default)]
@@ -59,7 +50,7 @@ impl Outsider {
     /// The threads' accounts for one stretch.
     pub fn settle(&mut self, activities: &[Activity], wall_s: f64, cores: f64) -> Vec<Thread> {
         let mut earlier = std::mem::take(&mut self.0);
-        let mut threads = Vec::new();
+        let (mut threads, mut have_worked) = (Vec::new(), Vec::new());
         for activity in activities {
             let mut past = earlier.remove(&activity.name).unwrap_or_default();
             past.add(activity, wall_s);
@@ -70,9 +61,10 @@ impl Outsider {
                 is_process,
                 is_light: !past.has_been_full,
             });
+            have_worked.push(past.has_worked);
             self.0.insert(activity.name.clone(), past);
         }
-        sort_out_futexes(&mut threads, activities, wall_s, cores);
+        futexes::sort_out(&mut threads, activities, &have_worked, wall_s, cores);
         // A worker that has finished while a like one is still at it is as idle as if it waited.
         for (name, past) in earlier.into_iter().filter(|(_, past)| past.has_been_full) {
             let times = [(State::PeerWait, wall_s)].into_iter().collect();
@@ -94,6 +86,7 @@ impl Past {
         (self.user_s, self.system_s) = (self.user_s / 2.0 + usage.user_s, self.system_s / 2.0 + usage.system_s);
         self.read_bytes = (self.read_bytes / 2.0 + usage.read_bytes).floor();
         self.has_been_full |= usage.cpu_s + usage.runnable_s >= FULL * wall_s;
+        self.has_worked |= usage.read_calls > 0.0 || usage.cpu_s >= 0.2 * wall_s;
     }
 
     /// Sleep on a futex is given as a wait for a lock, for now.
@@ -142,43 +135,6 @@ fn traffic_costs(usage: Usage) -> [f64; 2] {
     ]
 }
 
-/// A lock, a queue and a timer are all the same system call. It is a lock when like threads take turns, so that one of
-/// them is always at work and nothing else holds them up. It is a timer when nothing is at work at all.
-fn sort_out_futexes(threads: &mut [Thread], activities: &[Activity], wall_s: f64, cores: f64) {
-    let engaged = |thread: &Thread| {
-        let waits = [State::Runnable, State::StorageWait, State::OutputWait, State::InputWait];
-        (thread.times.cpu() + waits.iter().map(|state| thread.times[*state]).sum::<f64>()) / wall_s
-    };
-    let busy = threads.iter().map(|thread| thread.times.cpu()).sum::<f64>() / wall_s;
-    let Some(hottest) =
-        (0..threads.len()).max_by(|one, other| threads[*one].times.cpu().total_cmp(&threads[*other].times.cpu()))
-    else {
-        return;
-    };
-    let (own, role) = (&activities[hottest], threads[hottest].role());
-    let least_s = threads[hottest].times.cpu() / 8.0;
-    let takes_turns: Vec<_> = (threads.iter().zip(activities))
-        .map(|(thread, activity)| {
-            let is_like = activity.pid == own.pid && (thread.role() == role || has_interpreter_lock(&own.runtime));
-            is_like && thread.times.cpu() > least_s && thread.times[State::LockWait] > 0.0
-        })
-        .collect();
-    let among =
-        |wanted: bool| threads.iter().zip(&takes_turns).filter(move |(_, is)| **is == wanted).map(|(thread, _)| thread);
-    let is_lock = among(true).count() > 1
-        && among(true).map(|thread| thread.times.cpu()).sum::<f64>() >= LOCK_HELD * wall_s
-        && among(true).all(|thread| engaged(thread) < FULL)
-        && among(false).all(|thread| engaged(thread) < OTHER_STAGE)
-        && busy < FULL * cores;
-    let dormant_s = (1.0 - threads.iter().map(engaged).sum::<f64>()).max(0.0) * wall_s;
-    for (at, thread) in threads.iter_mut().enumerate().filter(|(at, _)| !(is_lock && takes_turns[*at])) {
-        let asleep_s = std::mem::take(&mut thread.times[State::LockWait]);
-        let timed_s = if at == hottest { asleep_s.min(dormant_s) } else { 0.0 };
-        thread.times[State::Sleeping] += timed_s;
-        thread.times[State::PeerWait] += asleep_s - timed_s;
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use chokepoint_report::Cause;
@@ -215,6 +171,21 @@ mod tests {
         assert_eq!(beside(thread("reader", 0.99, Wait::Futex), pool(8, 0.2)), Cause::OneCore);
         assert_eq!(beside(thread("GC Thread", 0.8, Wait::Futex), pool(1, 0.2)), Cause::GarbageCollection);
         assert_eq!(beside(thread("reader", 0.02, Wait::Futex), pool(8, 0.01)), Cause::Idle);
+    }
+
+    #[test]
+    fn a_worker_that_wakes_in_vain_waits_for_the_interpreter_but_a_helper_does_not() {
+        let python = |name, cpu_s, switches, read_calls| {
+            let like = thread(name, cpu_s, Wait::Futex);
+            Activity { runtime: "python3".into(), usage: Usage { switches, read_calls, ..like.usage }, ..like }
+        };
+        let beside_holder =
+            |first, then| cause(&[first, then].map(|other| vec![python("thread 1", 0.99, 10.0, 8000.0), other]));
+        let (reading, waking) = (|| python("thread 2", 0.04, 4000.0, 9.0), || python("thread 2", 0.04, 4000.0, 0.0));
+        assert_eq!(beside_holder(reading(), waking()), Cause::Contention);
+        assert_eq!(beside_holder(waking(), waking()), Cause::OneCore);
+        assert_eq!(beside_holder(reading(), python("thread 2", 0.15, 3000.0, 0.0)), Cause::OneCore);
+        assert_eq!(beside_holder(reading(), python("thread 2", 0.0, 0.0, 0.0)), Cause::OneCore);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use chokepoint_report::{Advice, Cause, Ceiling, Rate, Rung, State, percent};
 
 use crate::advice::{WORTHWHILE, limit_text};
-use crate::outsider::has_interpreter_lock;
+use crate::futexes::has_interpreter_lock;
 use crate::picture::Picture;
 use crate::{Measurements, Thread};
 
@@ -25,7 +25,7 @@ pub fn advise_program(measured: &Measurements, cause: Cause, runtime: &str, ceil
     };
     let changes: Vec<(String, Option<f64>)> = match cause {
         Cause::SmallReads => vec![("Read and write through a buffer of 64 KiB or more".into(), leaner)],
-        Cause::OneCore => vec![(spread(&picture), Some(on_all_cores)), (less_work.into(), leaner)],
+        Cause::OneCore => vec![(spread(&picture, runtime), Some(on_all_cores)), (less_work.into(), leaner)],
         Cause::AllCores => vec![(less_work.into(), leaner)],
         Cause::MemoryCopy => {
             vec![("Give each worker its own byte range, and pass no bytes through pipes".into(), Some(on_all_cores))]
@@ -86,15 +86,33 @@ fn at_most(gain: f64, rate: f64) -> String {
 }
 
 /// How to get the full thread's work onto the other cores.
-fn spread(picture: &Picture) -> String {
+fn spread(picture: &Picture, runtime: &str) -> String {
     let feeds = |thread: &&Thread| !thread.is_process && thread.times[State::Reading] > 0.0;
     match (picture.hottest(), picture.dependants().is_empty()) {
         (Some(hottest), false) if hottest.is_process && picture.dependants().iter().all(|thread| thread.is_process) => {
             format!("Run several of {} on parts of the input, or use a parallel version of it", hottest.name)
         }
+        _ if has_interpreter_lock(runtime) => {
+            "Split the file into byte ranges, one for a process on each core, since threads share one lock".to_owned()
+        }
         (hottest, false) if hottest.filter(feeds).is_some() => {
             "Let each worker read its own byte range, so that no one thread reads for all".to_owned()
         }
         _ => "Split the file into byte ranges, one for a worker on each core".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_runtime_whose_threads_take_turns_is_told_to_use_processes() {
+        let times = [(State::Processing, 1.0)].into_iter().collect();
+        let threads = vec![Thread { name: "main".into(), times, ..Thread::default() }];
+        let measured = Measurements { wall_s: 1.0, cores: 8.0, threads, ..Measurements::default() };
+        let first = |runtime| advise_program(&measured, Cause::OneCore, runtime, &[]).remove(0).text;
+        assert!(first("python3.12").contains("a process on each core"));
+        assert!(first("java").contains("a worker on each core"));
     }
 }
