@@ -1,5 +1,5 @@
 import type { Ceiling, Sample } from "../backend/types";
-import { valueScale } from "../logic/scales";
+import { peakToHold, valueScale } from "../logic/scales";
 import { figure, rate, rateUnit } from "../logic/units";
 import type { Trace } from "./Frame";
 import { Panel } from "./Panel";
@@ -25,11 +25,14 @@ export function Throughput({
     mark: "area",
     value: (sample) => sample.disk_bytes_per_s,
   };
+  const device: Trace[] = [
+    { label: "device read", colour: "faint", mark: "line", value: (sample) => sample.device_bytes_per_s },
+    { label: "device written", colour: "faint", mark: "dashed", value: (sample) => sample.device_written_bytes_per_s },
+  ];
   const others: Trace[] = [
     { label: "as stored", colour: "cpu", mark: "dashed", value: (sample) => sample.stored_bytes_per_s },
     { label: "disk written", colour: "output_wait", mark: "line", value: (sample) => sample.disk_written_bytes_per_s },
-    { label: "device read", colour: "faint", mark: "line", value: (sample) => sample.device_bytes_per_s },
-    { label: "device written", colour: "faint", mark: "dashed", value: (sample) => sample.device_written_bytes_per_s },
+    ...device,
   ];
   const peakOf = (value: (sample: Sample) => number | null): number =>
     timeline.samples.reduce((peak, sample) => Math.max(peak, value(sample) ?? 0), 0);
@@ -56,7 +59,9 @@ export function Throughput({
     ...limits,
     ...others.filter((trace) => peakOf(apart(trace)) > VISIBLE * peakOf(job.value)),
   ];
-  const { unit, ...scale } = valueScale(Math.max(...traces.map((trace) => peakOf(trace.value))), rateUnit);
+  const highest = (ofDevice: boolean): number =>
+    Math.max(0, ...traces.filter((trace) => device.includes(trace) === ofDevice).map((trace) => peakOf(trace.value)));
+  const { unit, ...scale } = valueScale(peakToHold(highest(false), highest(true)), rateUnit);
   const inUnit = (trace: Trace): Trace => ({
     ...trace,
     value: (sample) => {
@@ -71,7 +76,7 @@ export function Throughput({
     });
   const help =
     "How fast the job gets through its input, and how much of that storage delivers. A disk line at zero means " +
-    "that the input comes from the page cache. The device's lines include other programs.";
+    "that the input comes from the page cache. The device's lines include other programs, and may run off the top.";
   return (
     <Panel title="Throughput" unit={unit.name} help={help} keys={traces}>
       <TimeChart

@@ -3,7 +3,7 @@ import { fitted, forNewInput, toggled, toRun, typedPath } from "./job";
 import { phases } from "./phases";
 import { advance, NO_RUN } from "./runState";
 import { interpolated, meanRows, within } from "./samples";
-import { fittedZoom, roundScale, timeSpan, timeTicks } from "./scales";
+import { fittedZoom, peakToHold, roundScale, timeSpan, timeTicks } from "./scales";
 import { differ } from "./threads";
 import { binary, clock, rate, seconds } from "./units";
 
@@ -22,6 +22,10 @@ describe("axes", () => {
   test("end on a round number above the data", () => {
     expect(roundScale(7.3, 4)).toEqual({ top: 8, ticks: [0, 2, 4, 6, 8] });
     expect(roundScale(0.3, 4).ticks).toEqual([0, 0.1, 0.2, 0.3]);
+  });
+
+  test("make room for other programs' traffic, but not so much as to flatten the job", () => {
+    expect([peakToHold(10, 3), peakToHold(10, 15), peakToHold(10, 900), peakToHold(0, 900)]).toEqual([10, 15, 20, 900]);
   });
 
   test("time spans the plan, doubles without one, and fits a finished run", () => {

@@ -24,6 +24,13 @@ export function valueScale(peak: number, unitFor: (value: number) => Unit): Scal
   return { ...roundScale((1.15 * peak) / unit.size, 4), unit };
 }
 
+/** Other programs' traffic may raise an axis by this factor. Beyond it their line leaves the chart. */
+const MOST_STRETCH = 2;
+
+/** The highest value that an axis must hold, so that other programs cannot flatten the job's own lines. */
+export const peakToHold = (own: number, others: number): number =>
+  own > 0 ? Math.max(own, Math.min(others, MOST_STRETCH * own)) : others;
+
 const FIRST_SPAN = 10;
 
 /** The seconds that the time axis spans: the planned length, or for a run of unknown length a span that doubles. */
