@@ -39,6 +39,8 @@ pub struct Reader {
     looks: u64,
     /// It has been seen to hold data that is not input.
     reads_aside: bool,
+    /// It has kept an input open from one look to another, and has read meanwhile.
+    is_steady: bool,
     /// A file that it has mapped, and the pages of files that it then had in memory.
     mapped: Option<(Identity, ProcFile, u64)>,
 }
@@ -63,6 +65,7 @@ impl Reader {
             self.list(pid, inputs);
             moved += self.descriptors.values_mut().filter_map(|file| file.advance(true)).sum::<u64>();
         }
+        self.is_steady |= read > 0 && self.descriptors.values().any(|held| held.found_at < self.looks);
         let mut spare = self.spare + read;
         for descriptor in self.descriptors.values_mut() {
             descriptor.spliced = if read == 0 && moved > 0 { descriptor.spliced + 1 } else { 0 };
@@ -103,7 +106,7 @@ impl Reader {
         let (brief, aside) = match (self.reads_aside, has_held_input) {
             (false, false) => (0, 0),
             (false, true) if self.looks <= self.churns_until => (2, 0),
-            (false, true) if self.looks <= BRIEF_LOOKS => (1, 0),
+            (false, true) if self.looks <= BRIEF_LOOKS => (u32::from(!self.is_steady), 0),
             _ => (0, 1),
         };
         Ends { held, brief, aside }
@@ -111,7 +114,7 @@ impl Reader {
 
     /// What a process that has ended may have read of inputs that it opened and closed between its few looks.
     pub fn missed(&self) -> u64 {
-        if self.looks <= BRIEF_LOOKS && !self.reads_aside { self.unclaimed + self.spare } else { 0 }
+        if self.looks <= BRIEF_LOOKS && !self.is_steady && !self.reads_aside { self.unclaimed + self.spare } else { 0 }
     }
 
     fn list(&mut self, pid: u32, inputs: &mut Inputs) {
