@@ -98,7 +98,8 @@ describe("the input", () => {
   const pause = `for (let at = 0; fs.readSync(input, buffer, 0, 1 << 16, at); at += 1 << 16) if (at === 3 << 20) nap(400);`;
 
   test.each([
-    ["sorts through temporary files", shell("sort -S 1M -T . data.csv | wc -c")],
+    ["sorts through temporary files", shell("sort -S 4M -T . data.csv >/dev/null")],
+    ["sorts through many of them into a pipe", shell("sort -S 1M -T . data.csv | wc -c")],
     ["makes a temporary file at once", shell("gzip -1 <data.csv >made.gz; gzip -dc made.gz | gzip -1 >/dev/null")],
     ["stops half way to read what it has spilt", script(spill)],
     ["shares its place in the file with a child that reads a pipe", shell("exec 3<data.csv; cat <&3 | gzip -1 | wc")],

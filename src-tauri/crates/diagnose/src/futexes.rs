@@ -55,13 +55,12 @@ pub fn sort_out(threads: &mut [Thread], activities: &[Activity], have_worked: &[
     let is_lock = among(true).count() > 1
         && among(true).map(|thread| thread.times.cpu()).sum::<f64>() >= LOCK_HELD * wall_s
         && among(true).all(|thread| engaged(thread) < FULL)
-        && among(false).all(|thread| engaged(thread) < OTHER_STAGE)
-        && busy < FULL * cores;
+        && among(false).all(|thread| engaged(thread) < OTHER_STAGE);
     let waits_for_lock: Vec<_> = (0..threads.len())
         .map(|at| {
             let is_like = at != hottest && activities[at].pid == own.pid && threads[at].role() == role;
             let is_kept_out = is_like && have_worked[at] && wakes_in_vain(&activities[at], wall_s);
-            (is_lock && takes_turns[at]) || (is_kept_out && (LOCK_HELD..FULL * cores).contains(&busy))
+            busy < FULL * cores && ((is_lock && takes_turns[at]) || (is_kept_out && busy >= LOCK_HELD))
         })
         .collect();
     let dormant_s = (1.0 - threads.iter().map(engaged).sum::<f64>()).max(0.0) * wall_s;

@@ -88,8 +88,9 @@ impl Flow {
             [&mut self.unfed, &mut self.supplied, &mut self.missed].map(|bytes| std::mem::take(bytes) as u64);
         let (are_known, has_moved) = (inputs.are_known(), inputs.bytes > self.counted);
         let missed = Usage { read_bytes: if are_known { missed as f64 } else { 0.0 }, ..Usage::default() };
-        let found =
-            self.place(unseen + missed, inputs) + inputs.bytes - std::mem::replace(&mut self.counted, inputs.bytes);
+        // This adds to `inputs.bytes`, so it comes first.
+        let unplaced = self.place(unseen + missed, inputs);
+        let found = unplaced + inputs.bytes - std::mem::replace(&mut self.counted, inputs.bytes);
         if !are_known {
             self.advanced = (self.advanced + unfed.saturating_sub(supplied)).min(UNMOVED_BYTES);
             return found + unfed;

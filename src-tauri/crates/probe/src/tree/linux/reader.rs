@@ -87,7 +87,7 @@ impl Reader {
         self.unclaimed = if self.looks <= SETTLED_LOOKS { self.unclaimed + spare - self.spare } else { 0 };
         let still = self.descriptors.values_mut().filter(|held| held.file.may_hide(self.reads_aside));
         if let Some(largest) = still.max_by_key(|held| held.file.size).filter(|_| moved == 0) {
-            let enough = UNMOVED_BYTES.min(largest.file.size);
+            let enough = enough_unmoved(&largest.file);
             let counted = if largest.unmoved >= enough { largest.unmoved } else { 0 };
             largest.unmoved += self.spare;
             if largest.unmoved >= enough {
@@ -138,7 +138,7 @@ impl Reader {
             let follows = self.closed.as_ref().is_some_and(|(_, at)| (at + 1..at + CHURN_LOOKS).contains(&self.looks));
             self.churns_until = if follows && self.looks <= gone.found_at + 2 { self.looks + CHURN_LOOKS } else { 0 };
             // It may have been read by offset, though not yet enough to tell.
-            if (1..UNMOVED_BYTES.min(gone.file.size)).contains(&gone.unmoved) {
+            if (1..enough_unmoved(&gone.file)).contains(&gone.unmoved) {
                 (self.spare, self.unclaimed) = (gone.unmoved, 0);
             }
             self.closed = Some((gone.file, self.looks));
@@ -160,6 +160,11 @@ impl Reader {
             self.mapped = statm.read(resident).map(|now| (id, statm, now));
         }
     }
+}
+
+/// What a process must read, while this file's position stands still, to be taken for reading it by offset.
+fn enough_unmoved(file: &Opened) -> u64 {
+    UNMOVED_BYTES.min(file.size)
 }
 
 /// The largest input that the process has mapped, and how much of it the process has touched.
